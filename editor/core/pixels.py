@@ -1,0 +1,20 @@
+"""The one pixel format: 8-bit straight-alpha RGBA."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Pixels = NDArray[np.uint8]
+"""Shaped (height, width, 4); a stack of frames is (count, height, width, 4)."""
+
+Words = NDArray[np.uint32]
+"""Pixels as one integer each, with red in the low byte and alpha in the high one."""
+
+
+def as_words(pixels: Pixels) -> Words:
+    """A view of `pixels` without the channel axis, which must be contiguous."""
+    return pixels.view(np.uint32)[..., 0]
+
+
+def as_pixels(words: Words) -> Pixels:
+    """The view that undoes `as_words`."""
+    return words[..., None].view(np.uint8)

@@ -1,0 +1,1 @@
+"""Every file that Rimline reads or writes."""

@@ -1,0 +1,1 @@
+"""Draws a scene into any OpenGL context. The only package that imports the GL binding."""

@@ -1,0 +1,1 @@
+"""Exports, batches and bakes, with their child processes and records."""

@@ -1,0 +1,1 @@
+"""Meshes, skins, clips, the camera, picking and the mesh style."""

@@ -1,0 +1,1 @@
+"""Frames, sheets and atlases, and outlining a whole sprite."""

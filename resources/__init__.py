@@ -1,0 +1,1 @@
+"""Shaders, presets, icons, samples and the demo scene; installed as `editor.resources`."""
