@@ -1,1 +1,17 @@
-"""The command line: arguments in, jobs out."""
+"""The command line: arguments to jobs.
+
+Each command is a module of its name, with `add_arguments(parser)` and `run(args) -> int`.
+"""
+
+COMMANDS = {
+    "export": "outline files and folders, or repeat a saved job",
+    "render": "draw a model, highlighted, on a transparent background",
+    "presets": "list the built-in and saved presets",
+}
+
+
+def is_command(arguments: list[str]) -> bool:
+    """Whether `arguments` are anything other than paths for the window to open."""
+    return any(word in COMMANDS for word in arguments[:1]) or any(
+        word.startswith("-") for word in arguments
+    )

@@ -1,0 +1,34 @@
+"""Command-line flags, made from parameter declarations."""
+
+from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
+from collections.abc import Container
+from typing import Any
+
+from editor.core.kinds import Flag, ListOf, OrWord, Text
+from editor.core.params import Param, Params
+
+
+def add_flags(
+    parser: ArgumentParser, title: str, params: type[Params], skip: Container[str] = ()
+) -> None:
+    """Add a group with one flag for each field of `params`."""
+    group = parser.add_argument_group(title)
+    for name, declared in params.declared().items():
+        if name not in skip:
+            help = declared.help.replace("%", "%%")
+            group.add_argument(declared.flag, default=SUPPRESS, help=help, **_shape(declared))
+
+
+def given(args: Namespace, params: type[Params]) -> dict[str, Any]:
+    """The fields of `params` whose flags were used, as `Params.updated` takes them."""
+    return {name: getattr(args, name) for name in params.declared() if name in args}
+
+
+def _shape(declared: Param) -> dict[str, Any]:
+    kind = declared.kind
+    if isinstance(kind, Flag):
+        return {"action": BooleanOptionalAction}
+    inner = kind.kind if isinstance(kind, OrWord) else kind
+    if isinstance(inner, ListOf) and isinstance(inner.item, Text):  # Names may hold commas.
+        return {"action": "extend", "nargs": "+", "metavar": inner.item.hint}
+    return {"metavar": kind.hint}

@@ -1,0 +1,70 @@
+"""Parses the arguments, runs one command, and turns its errors into exit statuses."""
+
+import re
+import sys
+from argparse import ArgumentParser
+from importlib import import_module
+from io import TextIOWrapper
+from typing import NoReturn
+
+from editor import __version__
+from editor.cli import COMMANDS
+from editor.cli.terminal import say
+from editor.core.errors import ParameterError
+from editor.jobs.errors import describe
+
+FAILED = 1
+WRONG_USAGE = 2
+INTERRUPTED = 130
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ParameterError(f"{message} (see '{self.prog} --help')")
+
+
+def run_command(arguments: list[str]) -> int:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        args = _parser(arguments[0]).parse_args(_attach_negatives(arguments))
+        return int(args.run(args))
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:  # As in `| head`: the reader has all that it wants.
+        sys.stdout = None
+        return FAILED
+    except Exception as error:
+        say(f"error: {describe(error)}")
+        return WRONG_USAGE if isinstance(error, ParameterError) else FAILED
+
+
+def _parser(chosen: str) -> ArgumentParser:
+    parser = _Parser(
+        prog="rimline",
+        usage="rimline [PATH ...]\n       rimline COMMAND ...",
+        description="Outline game sprites and preview rim-lit 3D models. "
+        "Without a command, opens the editor.",
+    )
+    parser.add_argument("--version", action="version", version=f"Rimline {__version__}")
+    commands = parser.add_subparsers(
+        title="commands", metavar="COMMAND", prog="rimline", required=True
+    )
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        if name == chosen:  # The other commands' libraries are never loaded.
+            module = import_module(f"editor.cli.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def _attach_negatives(arguments: list[str]) -> list[str]:
+    """Spell `--offset -2,3` as `--offset=-2,3`, which argparse does not take for a flag."""
+    attached: list[str] = []
+    for word in arguments:
+        if attached and re.fullmatch(r"--[\w-]+", attached[-1]) and re.match(r"-[\d.]", word):
+            attached[-1] += f"={word}"
+        else:
+            attached.append(word)
+    return attached

@@ -1,0 +1,19 @@
+"""Lines for the terminal, in which a file's name cannot act as a control sequence."""
+
+import sys
+
+_ESCAPES = {code: f"\\x{code:02x}" for code in (*range(0x20), *range(0x7F, 0xA0))}
+
+
+def printable(text: str) -> str:
+    return text.translate(_ESCAPES)
+
+
+def say(line: str) -> None:
+    """Write a warning, an error or a summary to standard error."""
+    print(printable(line), file=sys.stderr, flush=True)
+
+
+def show(line: str) -> None:
+    """Write what the user asked to see to standard output."""
+    print(printable(line))

@@ -1,0 +1,98 @@
+"""Child processes: work that may crash, or must stop at once, runs outside the caller."""
+
+import multiprocessing
+import os
+import signal
+import sys
+from collections.abc import Callable
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+from threading import Event, Thread
+from typing import Any, NoReturn, TypeVar
+
+from editor.core.errors import RimlineError
+from editor.jobs.errors import Cancelled, Crashed, describe
+
+T = TypeVar("T")
+
+POLL_SECONDS = 0.05
+
+
+class Child:
+    """A process that runs `serve(pipe, *args)`, and never outlives its parent."""
+
+    def __init__(self, serve: Callable[..., None], *args: object, fork: bool = False) -> None:
+        context: Any = multiprocessing.get_context("fork" if fork else "spawn")
+        self.pipe, far_end = context.Pipe()
+        self._process = context.Process(target=_live, args=(serve, far_end, *args), daemon=True)
+        self._process.start()
+        far_end.close()
+
+    def receive(self) -> Any:
+        try:
+            return self.pipe.recv()
+        except (EOFError, OSError):
+            raise Crashed from None
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self.pipe.close()
+
+
+def can_fork() -> bool:
+    """Forking saves loading numpy again, and is safe on Linux while there is one thread."""
+    threads = Path("/proc/self/task")
+    return sys.platform == "linux" and threads.is_dir() and len(list(threads.iterdir())) == 1
+
+
+def call_in_child(
+    function: Callable[..., T],
+    *args: object,
+    progress: Callable[..., None] | None = None,
+    cancel: Event | None = None,
+) -> T:
+    """Wait for `function(*args)` from a new process; it raises `Crashed` or `Cancelled` too.
+
+    With `progress`, the function also gets a `progress` keyword, whose calls are repeated here.
+    """
+    child = Child(_answer, function, args, progress is not None)
+    try:
+        while not (cancel and cancel.is_set()):
+            if child.pipe.poll(POLL_SECONDS):
+                kind, value = child.receive()
+                if kind == "result":
+                    result: T = value
+                    return result
+                if kind == "error":
+                    raise value
+                if progress:
+                    progress(*value)
+        raise Cancelled
+    finally:
+        child.stop()
+
+
+def _answer(pipe: Any, function: Callable[..., object], args: tuple[object], report: bool) -> None:
+    extra = {"progress": lambda *values: pipe.send(("progress", values))} if report else {}
+    try:
+        pipe.send(("result", function(*args, **extra)))
+    except RimlineError as error:
+        pipe.send(("error", error))
+    except Exception as error:
+        pipe.send(("error", RimlineError(describe(error))))
+
+
+def _live(serve: Callable[..., None], *args: object) -> NoReturn:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to act on.
+    multiprocessing.current_process().daemon = False  # It may start a child of its own.
+    Thread(target=_end_with, args=(multiprocessing.parent_process(),), daemon=True).start()
+    try:
+        serve(*args)
+    finally:
+        os._exit(0)  # Some native libraries crash when their objects are released.
+
+
+def _end_with(parent: BaseProcess) -> NoReturn:
+    parent.join()
+    os._exit(1)
