@@ -1,11 +1,15 @@
 """A sprite as every format reads it and every format writes it."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from editor.core.pixels import Pixels
 
 Rect = tuple[int, int, int, int]
 """x, y, width, height."""
+
+Size = tuple[int, int]
+"""width, height."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +30,12 @@ class Frame:
     indices: Pixels | None = None
     """For indexed art, (height, width) places in the palette; valid where the colour matches."""
     split: LayerSplit | None = None
+    pivot: tuple[float, float] | None = None
+    """Pixels from the top left corner."""
+
+    @property
+    def size(self) -> Size:
+        return self.pixels.shape[1], self.pixels.shape[0]
 
 
 @dataclass(frozen=True)
@@ -65,6 +75,49 @@ class Traits:
     """(count, 4), for indexed art."""
 
 
+@dataclass(frozen=True)
+class Region:
+    """Where an atlas stores a frame."""
+
+    page: int
+    rect: Rect
+    """The area that it covers on the page."""
+    size: Size
+    """The whole frame, upright and before trimming."""
+    offset: tuple[int, int] = (0, 0)
+    """Where the stored part lies in the whole frame."""
+    turns: int = 0
+    """How many clockwise quarter turns it is stored with."""
+    trim: bool = False
+    """Whether empty borders may be left off the page."""
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    """An atlas's image, as it was read."""
+
+    path: Path
+    pixels: Pixels
+    format: str = "png"
+    traits: Traits = field(default_factory=Traits)
+
+
+@dataclass(frozen=True, eq=False)
+class Atlas:
+    """How a sprite's frames were packed. The frames themselves are upright and whole."""
+
+    path: Path
+    """The metadata file."""
+    text: str
+    """The metadata as it was read, from which an export takes all that does not change."""
+    pages: tuple[Page, ...]
+    regions: tuple[Region, ...]
+    """One for each frame."""
+    may_add_pages: bool = False
+    max_page: int | None = None
+    """The longest side that a repacked page may have; `None` follows the source."""
+
+
 @dataclass(frozen=True, eq=False)
 class Sprite:
     frames: tuple[Frame, ...]
@@ -79,3 +132,4 @@ class Sprite:
     traits: Traits = field(default_factory=Traits)
     notes: tuple[str, ...] = ()
     """What the user should be told, such as that 16 bits became 8."""
+    atlas: Atlas | None = None

@@ -1,0 +1,58 @@
+"""The settings that belong to one file, where a style suits many."""
+
+from dataclasses import dataclass
+
+from editor.core.kinds import Color, Flag, ListOf, Number, OrWord, Pair, Text
+from editor.core.limits import MAX_SIDE
+from editor.core.params import Params, param
+from editor.sprite.cells import CellList
+
+_GAP = Number(0, 1024, "px", whole=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpriteOptions(Params):
+    key: str | None = param(
+        None,
+        OrWord(Color(), ("none", "auto")),
+        "Colour key",
+        "A background colour to make transparent first. Auto detects it.",
+    )
+    grid: tuple[int, int] | None = param(
+        None,
+        OrWord(Pair(Number(1, MAX_SIDE, "px", whole=True), "WxH"), ("none",)),
+        "Cell size",
+        "Treats the image as a sheet of cells this size, and outlines each alone.",
+    )
+    spacing: int = param(0, _GAP, "Spacing", "Pixels between the grid's cells.")
+    margin: int = param(0, _GAP, "Margin", "Pixels between the sheet's edge and its cells.")
+    cells: str = param(
+        "all",
+        CellList(),
+        "Cells",
+        "The cells to outline, such as 0-7,12,20-. They count from 0, row by row.",
+    )
+    layers: tuple[str, ...] = param(
+        (),
+        ListOf(Text("NAME")),
+        "Layers",
+        "The layers that form the silhouette. The others are drawn but not outlined.",
+    )
+    sequence: bool = param(
+        False, Flag(), "Sequence", "Treats numbered files as the frames of one animation."
+    )
+    max_page: int | None = param(
+        None,
+        OrWord(Number(16, MAX_SIDE, "px", whole=True), ("none",)),
+        "Page limit",
+        "The longest side of a repacked atlas page. Without it, the source's pages set the limit.",
+    )
+    outline_only: bool = param(
+        False, Flag(), "Outline only", "Leaves out the art, on the same canvas as the full result."
+    )
+    bleed: bool = param(
+        False,
+        Flag(),
+        "Alpha bleed",
+        "Gives transparent pixels the nearby edge's colour, so that filtering shows no fringe.",
+    )
