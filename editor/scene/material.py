@@ -1,0 +1,55 @@
+"""What a model's file says about its surfaces."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from editor.core.pixels import Pixels
+from editor.scene.geometry import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Texture:
+    pixels: Pixels
+    """Row 0 is the image's top, and lies at v = 0."""
+    wrap: tuple[str, str] = ("repeat", "repeat")
+    """Along u and v: `repeat`, `clamp` or `mirror`."""
+    nearest: bool = False
+
+    def alpha_at(self, uvs: Floats) -> Floats:
+        """The alpha, from 0 to 1, of the texel under each of (n, 2) places."""
+        height, width = self.pixels.shape[:2]
+        x, y = (
+            np.clip((_wrapped(uvs[:, axis], self.wrap[axis]) * size).astype(int), 0, size - 1)
+            for axis, size in enumerate((width, height))
+        )
+        alpha: Floats = self.pixels[y, x, 3] / 255
+        return alpha
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    name: str = ""
+    color: tuple[float, float, float, float] = (1, 1, 1, 1)
+    """Linear RGB, and opacity."""
+    texture: Texture | None = None
+    normal_map: Texture | None = None
+    normal_scale: float = 1
+    alpha_mode: str = "opaque"
+    """Or `mask`, or `blend`."""
+    alpha_cutoff: float = 0.5
+    double_sided: bool = False
+
+
+def srgb_to_linear(colors: Floats) -> Floats:
+    """For (..., 4) colours from 0 to 1; alpha stays as it is."""
+    linear = np.clip(colors, 0, 1)
+    rgb = linear[..., :3]
+    rgb[:] = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
+    return linear
+
+
+def _wrapped(places: Floats, wrap: str) -> Floats:
+    if wrap == "mirror":
+        return 1 - np.abs(places % 2 - 1)
+    return places % 1 if wrap == "repeat" else np.clip(places, 0, 1)

@@ -1,0 +1,174 @@
+"""A model as every format reads it, and its poses."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from editor.core.errors import ParameterError
+from editor.scene.clip import Clip
+from editor.scene.geometry import Bounds, Floats, Ints, bounds_of, transformed
+from editor.scene.nodes import Hierarchy, Node
+from editor.scene.primitive import Primitive
+
+
+@dataclass(frozen=True, eq=False)
+class Skin:
+    joints: Ints
+    """Nodes."""
+    inverse_binds: Floats
+    """(joints, 4, 4), from the mesh's space to each joint's."""
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A primitive, drawn at a node. With a skin, its joints place it instead."""
+
+    node: int
+    primitive: Primitive
+    skin: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Pose:
+    """Where everything is at one moment, in the model's space."""
+
+    parts: tuple[Part, ...]
+    slots: tuple[int, ...]
+    matrices: Floats
+    """(count, 4, 4): the nodes', then each skin's joints'. `Model.slots` says who uses which."""
+    weights: Mapping[int, Floats]
+    """Morph weights, by node."""
+    _positions: dict[int, Floats] = field(default_factory=dict, repr=False)
+
+    def positions(self, part: int) -> Floats:
+        """A part's (n, 3) vertices, morphed, skinned and placed; worked out on first use."""
+        if part not in self._positions:
+            self._positions[part] = self._placed(self.parts[part], self.slots[part])
+        return self._positions[part]
+
+    def bounds(self, parts: Iterable[int] | None = None) -> Bounds:
+        return bounds_of(map(self.positions, range(len(self.parts)) if parts is None else parts))
+
+    def mirrored(self, part: int) -> bool:
+        """Whether the part's transform turns its triangles clockwise."""
+        slot, primitive = self.slots[part], self.parts[part].primitive
+        if self.parts[part].skin is not None and primitive.joints is not None:
+            slot += int(primitive.joints[0, 0])
+        return bool(self._mirrors[slot])
+
+    @cached_property
+    def _mirrors(self) -> Ints:
+        mirrors: Ints = np.linalg.det(self.matrices[:, :3, :3]) < 0
+        return mirrors
+
+    def _placed(self, part: Part, slot: int) -> Floats:
+        primitive = part.primitive
+        points = primitive.morphed_positions(self.weights.get(part.node))
+        if part.skin is None or primitive.joints is None or primitive.weights is None:
+            return transformed(points, self.matrices[slot])
+        rows = self.matrices[slot:, :3].reshape(-1, 12)
+        blends = np.zeros((len(points), 12))
+        for joints, weights in zip(primitive.joints.T, primitive.weights.T, strict=True):
+            blends += rows.take(joints, axis=0) * weights[:, None]
+        blends = blends.reshape(-1, 3, 4)
+        skinned: Floats = np.einsum("nij,nj->ni", blends[..., :3], points) + blends[..., 3]
+        return skinned
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    nodes: tuple[Node, ...]
+    """The first is the root, and has the model's name."""
+    parts: tuple[Part, ...]
+    skins: tuple[Skin, ...] = ()
+    clips: tuple[Clip, ...] = ()
+    notes: tuple[str, ...] = ()
+    """What the user should be told, such as a missing texture's name."""
+    sources: tuple[Path, ...] = ()
+    """The file it was read from, then the buffers and textures that one names."""
+    _latest: dict[tuple[int, float], Pose] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def name(self) -> str:
+        return self.nodes[0].name
+
+    @property
+    def triangle_count(self) -> int:
+        return sum(len(part.primitive.triangles) for part in self.parts)
+
+    @cached_property
+    def slots(self) -> tuple[int, ...]:
+        """Each part's place in `Pose.matrices`: its own matrix, or that of its joint 0."""
+        starts = np.cumsum([len(self.nodes), *(len(skin.joints) for skin in self.skins)])
+        return tuple(
+            part.node if part.skin is None else int(starts[part.skin]) for part in self.parts
+        )
+
+    @cached_property
+    def rest(self) -> Pose:
+        return self._posed(None, 0)
+
+    def pose(self, clip: int | None, time: float = 0) -> Pose:
+        """The same object for the same moment twice running. With no clip, the rest pose."""
+        if clip is None:
+            return self.rest
+        pose = self._latest.get((clip, time))
+        if pose is None:
+            self._latest.clear()
+            pose = self._latest[clip, time] = self._posed(self.clips[clip], time)
+        return pose
+
+    def parts_under(self, nodes: Iterable[int]) -> tuple[int, ...]:
+        """The parts drawn at `nodes` or below them."""
+        under = self._hierarchy.under(nodes)
+        return tuple(index for index, part in enumerate(self.parts) if under[part.node])
+
+    def find_clip(self, name: str) -> int:
+        """By its name, or else by its place from 0."""
+        names = [clip.name for clip in self.clips]
+        if name not in names and name in map(str, range(len(names))):
+            return int(name)
+        return _named(name, names, "clip")[0]
+
+    def find_nodes(self, name: str) -> frozenset[int]:
+        found = _named(name, [node.name for node in self.nodes[1:]], "part")
+        return frozenset(index + 1 for index in found)
+
+    @cached_property
+    def _hierarchy(self) -> Hierarchy:
+        return Hierarchy(self.nodes)
+
+    @cached_property
+    def _rest_weights(self) -> dict[int, Floats]:
+        nodes = enumerate(self.nodes)
+        return {index: node.weights for index, node in nodes if node.weights is not None}
+
+    def _posed(self, clip: Clip | None, time: float) -> Pose:
+        local = {path: values.copy() for path, values in self._hierarchy.rest.items()}
+        weights = dict(self._rest_weights)
+        for path, nodes, values in clip.sample(time) if clip else ():
+            if path == "weights":
+                weights.update(zip(nodes.tolist(), values, strict=True))
+            else:
+                local[path][nodes] = values
+        world = self._hierarchy.world(**local)
+        joints = (world[skin.joints] @ skin.inverse_binds for skin in self.skins)
+        return Pose(self.parts, self.slots, np.concatenate([world, *joints]), weights)
+
+
+def _named(name: str, names: list[str], kind: str) -> list[int]:
+    """The places of `name`; in another letter case if there is no exact match."""
+    for spelled in (str, str.casefold):
+        if found := [index for index, each in enumerate(names) if spelled(each) == spelled(name)]:
+            return found
+    close = get_close_matches(name, names, n=4, cutoff=0.5)
+    known = ", ".join(map(repr, close or names[:12]))
+    if close:
+        advice = f"did you mean {known}?"
+    else:
+        advice = f"it has {known or 'none'}" + (f" and {len(names) - 12} more" * (len(names) > 12))
+    raise ParameterError(f"the model has no {kind} named {name!r}; {advice}")

@@ -1,0 +1,81 @@
+"""Whether other objects hide the selected one, and where the camera sees it clearly."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from editor.scene.camera import Camera
+from editor.scene.geometry import Floats, as_vector, bounds_of
+from editor.scene.picking import crossings
+from editor.scene.scene import Scene
+
+_SAMPLES = 48
+
+
+def is_occluded(scene: Scene, camera: Camera, index: int) -> bool:
+    """Whether another object stands between the camera and any of object `index`."""
+    return len(_blockers(scene, camera, index, _surface_samples(scene, index))) > 0
+
+
+def clear_view(scene: Scene, camera: Camera, index: int) -> Camera:
+    """The camera, aimed at object `index` and moved in until nothing hides it, from the same
+    direction. It stops short of the object, and stays as it is if the view is clear."""
+    samples = _surface_samples(scene, index)
+    if not len(_blockers(scene, camera, index, samples)):
+        return camera
+    placed, back = scene.objects[index], camera.axes[2]
+    points = placed.points(placed.selected_parts or None)
+    box = bounds_of([points])
+    middle, gap = box.mean(axis=0), 0.02 * float(np.linalg.norm(box[1] - box[0]))
+    closest = float(((points - middle) @ back).max()) + gap
+    distance = camera.distance if camera.ortho else float((camera.eye - middle) @ back)
+    camera = replace(camera, target=as_vector(middle), distance=max(distance, closest + gap))
+    for _ in range(8):
+        blockers = _blockers(scene, camera, index, samples)
+        if not len(blockers):
+            break
+        # Past the last surface in the way. From there, others may come into the line of sight.
+        depth = max(float(((blockers - middle) @ back).min()) - gap, closest)
+        if camera.ortho:
+            camera = replace(camera, front=depth)
+        else:
+            camera = replace(camera, distance=max(depth, closest + gap))
+        if depth == closest:
+            break
+    return camera
+
+
+def _surface_samples(scene: Scene, index: int) -> Floats:
+    """Points spread evenly by area over the object's selected parts, or over all of it."""
+    placed = scene.objects[index]
+    parts = placed.selected_parts or placed.visible_parts
+    if not parts:
+        return np.empty((0, 3))
+    stride = 1 + placed.model.triangle_count // 20_000
+    triangles = np.concatenate(
+        [
+            placed.pose.positions(part)[placed.model.parts[part].primitive.triangles[::stride]]
+            for part in parts
+        ]
+    )
+    edges = triangles[:, 1:] - triangles[:, :1]
+    areas = np.cumsum(np.linalg.norm(np.cross(edges[:, 0], edges[:, 1]), axis=1))
+    chosen = triangles[areas.searchsorted((np.arange(_SAMPLES) + 0.5) / _SAMPLES * areas[-1])]
+    shares = np.random.default_rng(0).dirichlet((1, 1, 1), _SAMPLES)
+    samples: Floats = np.einsum("tc,tci->ti", shares, chosen) * placed.scale + placed.offset
+    return samples
+
+
+def _blockers(scene: Scene, camera: Camera, index: int, samples: Floats) -> Floats:
+    """The places where lines of sight to `samples` cross other objects."""
+    ahead = samples[(camera.eye - samples) @ camera.axes[2] > camera.clipping[0]]
+    others = [each for at, each in enumerate(scene.objects) if at != index]
+    found = [np.empty((0, 3))]
+    for sample in ahead if others else ():
+        ray = camera.ray_to(sample)
+        reach = float(np.linalg.norm(sample - ray.origin)) - 1e-6 * camera.radius
+        for other in others:
+            for part in other.visible_parts:
+                distances = crossings(other, part, ray)
+                found.append(ray.origin + distances[distances < reach, None] * ray.direction)
+    return np.concatenate(found)
