@@ -9,9 +9,8 @@ from typing import NoReturn
 
 from editor import __version__
 from editor.cli import COMMANDS
-from editor.cli.terminal import say
+from editor.cli.terminal import explain, say
 from editor.core.errors import ParameterError
-from editor.jobs.errors import describe
 
 FAILED = 1
 WRONG_USAGE = 2
@@ -35,7 +34,7 @@ def run_command(arguments: list[str]) -> int:
         sys.stdout = None
         return FAILED
     except Exception as error:
-        say(f"error: {describe(error)}")
+        say(f"error: {explain(error)}")
         return WRONG_USAGE if isinstance(error, ParameterError) else FAILED
 
 

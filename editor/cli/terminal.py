@@ -2,6 +2,9 @@
 
 import sys
 
+from editor.core.endings import describe
+from editor.jobs.errors import Conflict
+
 _ESCAPES = {code: f"\\x{code:02x}" for code in (*range(0x20), *range(0x7F, 0xA0))}
 
 
@@ -17,3 +20,8 @@ def say(line: str) -> None:
 def show(line: str) -> None:
     """Write what the user asked to see to standard output."""
     print(printable(line))
+
+
+def explain(error: Exception) -> str:
+    advice = "; --overwrite replaces it" if isinstance(error, Conflict) else ""
+    return describe(error) + advice

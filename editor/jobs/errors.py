@@ -1,28 +1,16 @@
-"""The ways a job can end early."""
+"""The one refusal that the user can overrule."""
 
-from editor.core.errors import FileError, RimlineError
+from collections.abc import Container
+from pathlib import Path
+
+from editor.core.errors import FileError
+
+Consent = bool | Container[Path]
+"""The conflicting files that may be replaced: all, none, or these."""
 
 
 class Conflict(FileError):
     """An output would replace a file that is not Rimline's to replace unasked."""
 
-
-class Cancelled(RimlineError):
-    def __str__(self) -> str:
-        return "cancelled"
-
-
-class Crashed(RimlineError):
-    def __str__(self) -> str:
-        return "the process working on it crashed or ran out of memory"
-
-
-def describe(error: Exception) -> str:
-    """Any error's cause, in one line."""
-    if isinstance(error, RimlineError):
-        return str(error)
-    if isinstance(error, MemoryError):
-        return "not enough memory"
-    if isinstance(error, OSError) and error.strerror:
-        return error.strerror
-    return f"unexpected {type(error).__name__}: {error}"
+    def is_settled_by(self, overwrite: Consent) -> bool:
+        return overwrite if isinstance(overwrite, bool) else self.path in overwrite

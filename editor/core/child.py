@@ -10,12 +10,10 @@ from pathlib import Path
 from threading import Event, Thread
 from typing import Any, NoReturn, TypeVar
 
+from editor.core.endings import POLL_SECONDS, Cancelled, Crashed, describe
 from editor.core.errors import RimlineError
-from editor.jobs.errors import Cancelled, Crashed, describe
 
 T = TypeVar("T")
-
-POLL_SECONDS = 0.05
 
 
 class Child:
