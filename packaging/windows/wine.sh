@@ -1,0 +1,93 @@
+#!/usr/bin/env bash
+# Builds and tries the Windows packages under Wine, on Debian 12, as root, with uv and micromamba.
+#
+#   packaging/windows/wine.sh [build] [try] [test [pytest's arguments]]
+#
+# With no argument it does all three. Wine's files are kept in $WINE_WORK (default: build/wine).
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+root=$PWD
+work=${WINE_WORK:-$root/build/wine}
+export WINEPREFIX=$work/prefix WINEDEBUG=-all LANG=C.UTF-8
+export WINEDLLOVERRIDES="ucrtbase=n,b;mscoree=;mshtml=;winemenubuilder.exe="
+system32=$WINEPREFIX/drive_c/windows/system32
+
+windows_path() { echo "Z:${1//\//\\}"; }
+
+# Python under Wine 8 cannot use a redirected file or /dev/null as a standard stream.
+piped() { true | "$@" 2>&1 | cat; }
+
+install_tools() {
+  local tools=(wine wine64 nsis binutils-mingw-w64-x86-64 xvfb xauth xdotool openbox libgl1-mesa-dri)
+  dpkg --status "${tools[@]}" >/dev/null 2>&1 && return
+  apt-get update
+  DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends "${tools[@]}"
+}
+
+# Installs a Windows Python as $work/<group>, with Rimline's libraries and that dependency group.
+make_python() {
+  local python=$work/$1
+  if [[ ! -e $python/python.exe ]]; then
+    micromamba create --quiet --yes --platform win-64 --prefix "$python" -c conda-forge python=3.12
+    rm -r "$python/DLLs/_wmi.pyd" "${python:?}/lib" # Wine lacks WMI, and would take lib for Lib.
+  fi
+  uv pip install --quiet --target "$python/Lib/site-packages" --link-mode copy \
+    --python-platform x86_64-pc-windows-msvc --python-version 3.12 \
+    --requirements pyproject.toml --group "$1" --constraints requirements.txt
+  # What an editable install does: `editor`, with resources/ as one of its packages.
+  cat >"$python/Lib/site-packages/rimline.pth" <<PTH
+$(windows_path "$root")
+import editor; editor.__path__.append(r"$(windows_path "$root")")
+PTH
+}
+
+run_python() {
+  WINEPATH=$(windows_path "$work/$1/Library/bin") piped wine "$work/$1/python.exe" "${@:2}"
+}
+
+# Supplies what Windows has and Wine 8 lacks. None of it goes into the packages.
+make_prefix() {
+  [[ -e $system32/icuuc.dll ]] && return
+  piped wineboot --init
+  piped winecfg -v win10
+  wineserver --wait
+  cp "$work/build/ucrtbase.dll" "$system32" # numpy aborts on Wine's own.
+  rm -f "$system32"/spool/drivers/color/*.icm
+
+  # Qt calls Windows' ICU, whose names carry no version: forward them to a stock ICU.
+  micromamba create --quiet --yes --platform win-64 --prefix "$work/icu" -c conda-forge icu=78
+  cp "$work"/icu/Library/bin/icu{uc,dt}78.dll "$work"/icu/{vcruntime,msvcp}140*.dll "$system32"
+  {
+    echo EXPORTS
+    x86_64-w64-mingw32-objdump --private-headers "$work/build/Lib/site-packages/PySide6/Qt6Core.dll" |
+      grep -oE '\b(ucnv|UCNV)_\w+' | sort -u | sed 's/.*/& = icuuc78.&_78/'
+  } >"$work/icuuc.def"
+  x86_64-w64-mingw32-ld --shared -e 0 -o "$system32/icuuc.dll" "$work/icuuc.def"
+}
+
+build() {
+  run_python build packaging/build.py --this-python
+  makensis -V2 build/package/installer.nsi
+  ls -l dist/*windows*
+}
+
+install_tools
+if [[ -z ${WINE_SCREEN:-} ]]; then
+  WINE_SCREEN=own exec xvfb-run --auto-servernum --server-args "-screen 0 1920x1080x24" "$0" "$@"
+fi
+openbox >/dev/null 2>&1 &
+trap 'kill $!; wineserver --kill || true' EXIT
+mkdir -p "$work"
+make_python build
+make_prefix
+
+(($#)) || set -- build try test
+while (($#)); do
+  case $1 in
+  build) build ;;
+  try) try ;;
+  test) make_python dev; run_python dev -m pytest "${@:2}"; break ;;
+  *) echo "unknown step: $1" >&2; exit 2 ;;
+  esac
+  shift
+done
