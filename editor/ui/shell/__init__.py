@@ -1,0 +1,1 @@
+"""The frame around the tabs, and what they share."""

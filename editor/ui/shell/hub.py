@@ -1,0 +1,53 @@
+"""What the tabs share. They talk through it, and never import each other."""
+
+from PySide6.QtCore import QObject, Signal
+
+from editor.core.errors import RimlineError
+from editor.strokes.style import Stroke, Style
+from editor.ui.shell.settings import Settings
+from editor.ui.shell.undo import History, State
+
+
+class Hub(QObject):
+    open_requested = Signal(object)
+    """A list of paths, routed as if dropped."""
+    tab_requested = Signal(str)
+    sprite_sent = Signal(object, str)
+    """A `Sprite` that has no file, and a name for it."""
+    file_selected = Signal(object, object)
+    """A batch row's path, and its `SpriteOptions` or `None`."""
+    file_stepped = Signal(int)
+    """Asks the batch for its previous (-1) or next (1) file."""
+    file_options_changed = Signal(object, object)
+    """A path, and the `SpriteOptions` it was given in the sprite tab."""
+    presets_changed = Signal()
+    said = Signal(str)
+    readout_changed = Signal(str)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.settings = Settings(self)
+        self.history = History()
+        self.style = State(self._last_style(), self.history)
+        self.style.changed.connect(self._remember_style)
+
+    def say(self, text: str) -> None:
+        """Show a passing message in the status bar."""
+        self.said.emit(text)
+
+    def show_readout(self, text: str) -> None:
+        """Show what is under the pointer, until the next call."""
+        self.readout_changed.emit(text)
+
+    def _last_style(self) -> Style:
+        table = self.settings.get("style", Style().to_table()).copy()
+        try:
+            strokes = tuple(Stroke().updated(each) for each in table.pop("strokes", [{}]))
+            return Style(strokes=strokes).updated(table)
+        except (RimlineError, TypeError):
+            return Style()
+
+    def _remember_style(self, style: Style) -> None:
+        if not self.style.dragging:
+            strokes = [stroke.to_table() for stroke in style.strokes]
+            self.settings.set("style", style.to_table() | {"strokes": strokes})

@@ -1,0 +1,1 @@
+"""The panel that edits a sprite style, and the presets."""

@@ -1,0 +1,177 @@
+"""The parts a tab is laid out with."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QPushButton,
+    QScrollArea,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from editor.ui.shell.icons import icon
+from editor.ui.shell.settings import Settings
+from editor.ui.widgets.text import menu_text, tooltip
+
+GAP = 6
+PANEL_WIDTH = 320
+
+
+def row(*widgets: QWidget, stretch: QWidget | None = None) -> QWidget:
+    """The widgets side by side; `stretch` takes the spare room."""
+    holder = QWidget()
+    layout = QHBoxLayout(holder)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(GAP)
+    for widget in widgets:
+        layout.addWidget(widget, widget is stretch)
+    return holder
+
+
+def column(holder: QWidget, *widgets: QWidget, gap: int = GAP) -> QVBoxLayout:
+    """Stack the widgets in `holder`, without margins."""
+    layout = QVBoxLayout(holder)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(gap)
+    for widget in widgets:
+        layout.addWidget(widget)
+    return layout
+
+
+def tool_button(name: str, tip: str, handler: Callable[[], object] | None = None) -> QToolButton:
+    """A flat button with the icon `name`."""
+    button = QToolButton()
+    button.setIcon(icon(name))
+    button.setToolTip(tooltip(tip))
+    button.setAccessibleName(tip)
+    if handler:
+        button.clicked.connect(lambda: handler())
+    return button
+
+
+def action_button(action: QAction, text: bool = False) -> QToolButton:
+    button = QToolButton()
+    button.setDefaultAction(action)
+    if text:
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return button
+
+
+def primary_button(action: QAction) -> QPushButton:
+    """The one gold button of a tab, which follows `action`."""
+    button = QPushButton()
+    button.setProperty("role", "primary")
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def follow() -> None:
+        button.setText(menu_text(action.iconText()))
+        button.setToolTip(action.toolTip())
+        button.setEnabled(action.isEnabled())
+
+    follow()
+    action.changed.connect(follow)
+    button.clicked.connect(action.trigger)
+    return button
+
+
+class Toolbar(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("toolbar")
+        self.setFixedHeight(38)
+        self._layout = QHBoxLayout(self)
+        self._layout.setContentsMargins(8, 0, 8, 0)
+        self._layout.setSpacing(3)
+
+    def add(self, widget: QWidget) -> None:
+        self._layout.addWidget(widget, 0, Qt.AlignmentFlag.AlignVCenter)
+
+    def add_action(self, action: QAction, text: bool = False) -> QToolButton:
+        button = action_button(action, text)
+        self.add(button)
+        return button
+
+    def add_separator(self) -> None:
+        line = QFrame()
+        line.setObjectName("separator")
+        line.setFixedSize(1, 18)
+        self._layout.addSpacing(4)
+        self.add(line)
+        self._layout.addSpacing(4)
+
+    def add_stretch(self) -> None:
+        self._layout.addStretch(1)
+
+
+class SidePanel(QFrame):
+    """A scrolling column of controls, over a footer that stays in view."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("sidePanel")
+        self.setFixedWidth(PANEL_WIDTH)
+        content = QWidget()
+        # The scroll bar takes the right margin's place, so controls hold still when it appears.
+        content.setFixedWidth(PANEL_WIDTH - 12)
+        self._content = column(content, gap=0)
+        self._content.setContentsMargins(11, 6, 0, 6)
+        self._content.addStretch(1)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroll.setWidget(content)
+        footer = QFrame()
+        footer.setObjectName("footer")
+        self.footer = QVBoxLayout(footer)
+        self.footer.setContentsMargins(11, 8, 11, 8)
+        self.footer.setSpacing(GAP)
+        column(self, self._scroll, footer, gap=0)
+
+    def add(self, widget: QWidget) -> None:
+        self._content.insertWidget(self._content.count() - 1, widget)
+
+
+class Section(QFrame):
+    """A titled group that folds away. Given `settings`, it stays as the user left it."""
+
+    toggled = Signal(bool)
+
+    def __init__(
+        self,
+        title: str,
+        *widgets: QWidget,
+        expanded: bool = True,
+        settings: Settings | None = None,
+    ) -> None:
+        super().__init__()
+        self.setObjectName("section")
+        self.title = QPushButton(menu_text(title))
+        self.title.setObjectName("sectionTitle")
+        self.title.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.title.setIconSize(QSize(14, 14))
+        self.title.clicked.connect(lambda: self.set_expanded(not self.expanded))
+        self._body = QWidget()
+        self._layout = column(self._body, *widgets)
+        self._layout.setContentsMargins(0, 0, 0, 10)
+        column(self, self.title, self._body, gap=0)
+        key = f"section.{title}"
+        self.set_expanded(settings.get(key, expanded) if settings else expanded)
+        if settings:
+            self.toggled.connect(lambda expanded: settings.set(key, expanded))
+
+    @property
+    def expanded(self) -> bool:
+        return not self._body.isHidden()
+
+    def set_expanded(self, expanded: bool) -> None:
+        self.title.setIcon(icon("chevron-down" if expanded else "chevron-right"))
+        self._body.setVisible(expanded)
+        self.toggled.emit(expanded)
+
+    def add(self, widget: QWidget) -> None:
+        self._layout.addWidget(widget)
