@@ -13,6 +13,17 @@ Size = tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
+class Traits:
+    """What a file says about its pixels, which an export keeps."""
+
+    icc_profile: bytes | None = None
+    gamma: float | None = None
+    dpi: tuple[float, float] | None = None
+    palette: Pixels | None = None
+    """(count, 4), for indexed art."""
+
+
+@dataclass(frozen=True, eq=False)
 class LayerSplit:
     """A frame as the layers that get outlined, between those drawn under and over them."""
 
@@ -32,10 +43,17 @@ class Frame:
     split: LayerSplit | None = None
     pivot: tuple[float, float] | None = None
     """Pixels from the top left corner."""
+    traits: Traits | None = None
+    """A numbered file's own, where they differ from the sprite's."""
 
     @property
     def size(self) -> Size:
         return self.pixels.shape[1], self.pixels.shape[0]
+
+    @property
+    def body(self) -> Pixels:
+        """The art that forms the silhouette."""
+        return self.split.body if self.split else self.pixels
 
 
 @dataclass(frozen=True)
@@ -62,17 +80,6 @@ class SliceKey:
 class Slice:
     name: str
     keys: tuple[SliceKey, ...]
-
-
-@dataclass(frozen=True, eq=False)
-class Traits:
-    """What a file says about its pixels, which an export keeps."""
-
-    icc_profile: bytes | None = None
-    gamma: float | None = None
-    dpi: tuple[float, float] | None = None
-    palette: Pixels | None = None
-    """(count, 4), for indexed art."""
 
 
 @dataclass(frozen=True)
@@ -132,4 +139,6 @@ class Sprite:
     traits: Traits = field(default_factory=Traits)
     notes: tuple[str, ...] = ()
     """What the user should be told, such as that 16 bits became 8."""
+    numbered: bool = False
+    """Whether each frame is a file of its own."""
     atlas: Atlas | None = None

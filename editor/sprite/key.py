@@ -1,0 +1,59 @@
+"""The colour key: a background colour that stands for transparency."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from editor.core.color import to_hex, to_rgba
+from editor.core.pixels import Pixels, as_pixels, as_words
+from editor.sprite.model import Frame, LayerSplit, Sprite
+
+_RGB = np.uint32(0x00FFFFFF)
+
+
+def keyed(sprite: Sprite, key: str | None) -> tuple[Sprite, str | None]:
+    """The sprite with the key's colour made transparent, and that colour."""
+    color = detect_key(sprite) if key == "auto" else key
+    if color is None:
+        return sprite, None
+    word = np.uint32(int.from_bytes(to_rgba(color)[:3], "little"))
+    done: dict[int, Pixels] = {}
+
+    def clear(pixels: Pixels) -> Pixels:
+        if id(pixels) not in done:  # Frames that share their pixels go on sharing them.
+            words = as_words(pixels)
+            kept = words & _RGB
+            done[id(pixels)] = as_pixels(np.multiply(words, kept != word, out=kept))
+        return done[id(pixels)]
+
+    def clear_frame(frame: Frame) -> Frame:
+        split = frame.split
+        if split:
+            split = LayerSplit(clear(split.under), clear(split.body), clear(split.over))
+        return replace(frame, pixels=clear(frame.pixels), split=split)
+
+    return replace(sprite, frames=tuple(map(clear_frame, sprite.frames))), color
+
+
+def detect_key(sprite: Sprite) -> str | None:
+    """The border's commonest colour, unless that is transparent."""
+    sides = []
+    for image in _images(sprite):
+        words = as_words(image)
+        sides += [words[0], words[-1], words[1:-1, 0], words[1:-1, -1]]
+    border = np.concatenate(sides)
+    colors, counts = np.unique(border * (border > _RGB), return_counts=True)
+    red, green, blue, alpha = int(colors[counts.argmax()]).to_bytes(4, "little")
+    return to_hex(red, green, blue) if alpha else None
+
+
+def is_opaque(sprite: Sprite) -> bool:
+    """Whether no pixel is at all transparent."""
+    images = [as_words(image) for image in _images(sprite)]
+    # The top row nearly always tells, without a pass over the image.
+    return all(words[:rows].min() >> 24 == 255 for rows in (1, None) for words in images)
+
+
+def _images(sprite: Sprite) -> list[Pixels]:
+    """What the file holds: un-trimming gives an atlas's frames borders that it never had."""
+    return [each.pixels for each in (sprite.atlas.pages if sprite.atlas else sprite.frames)]
