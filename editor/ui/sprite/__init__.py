@@ -1,0 +1,1 @@
+"""The Sprite tab: one sprite, outlined live."""

@@ -1,0 +1,93 @@
+"""The open sprite and everything that decides how it is shown and exported."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from editor.sprite.model import Sprite
+from editor.sprite.options import SpriteOptions
+from editor.sprite.outlining import OutlinedSprite
+from editor.ui.shell.hub import Hub
+from editor.ui.shell.undo import State
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a sprite came from."""
+
+    name: str
+    path: Path | None = None
+    token: str = ""
+    """Stands for a sprite without a file in the record of exports."""
+
+
+class Document(QObject):
+    opened = Signal()
+    """Another sprite was opened; `sprite_changed` follows."""
+    sprite_changed = Signal()
+    """It was opened, or read again after a save or a change of layers or sequence."""
+    place_changed = Signal()
+    """Another frame or atlas page is shown."""
+    result_changed = Signal()
+
+    def __init__(self, hub: Hub, parent: QObject) -> None:
+        super().__init__(parent)
+        self.style = hub.style
+        self.options = State(SpriteOptions(), hub.history)
+        self.format: State[str | None] = State(None, hub.history)
+        """The output format that the user insists on."""
+        self.origin = Origin("")
+        self.sprite: Sprite | None = None
+        """As it was read, before the colour key."""
+        self.files: tuple[Path, ...] = ()
+        """Every file that was read for it."""
+        self.frame = 0
+        self.page: int | None = None
+        """The atlas page that is shown instead of `frame`."""
+        self.result: OutlinedSprite | None = None
+        """The latest whole result, which lags behind a drag."""
+        self.page_count = 0
+        """How many pages the atlas has, before or after repacking, whichever is more."""
+
+    @property
+    def path(self) -> Path | None:
+        return self.origin.path
+
+    def open(
+        self, origin: Origin, sprite: Sprite, files: tuple[Path, ...], options: SpriteOptions
+    ) -> None:
+        self.sprite = None  # Nobody is to pair the new options with the old sprite.
+        self.origin, self.result = origin, None
+        self.options.reset(options)
+        self.format.reset(None)
+        self.frame, self.page = 0, 0 if sprite.atlas else None
+        self.page_count = len(sprite.atlas.pages) if sprite.atlas else 0
+        self.sprite, self.files = sprite, files
+        self.opened.emit()
+        self.sprite_changed.emit()
+
+    def reload(self, sprite: Sprite, files: tuple[Path, ...]) -> None:
+        self.sprite, self.files = sprite, files
+        self.frame = min(self.frame, len(sprite.frames) - 1)
+        if sprite.atlas is None:
+            self.page = None
+        self.sprite_changed.emit()
+
+    def show_frame(self, index: int) -> None:
+        self._go_to(index, None)
+
+    def show_page(self, index: int) -> None:
+        self._go_to(self.frame, index)
+
+    def set_result(self, result: OutlinedSprite | None, pages: int = 0) -> None:
+        atlas = self.sprite.atlas if self.sprite else None
+        self.result, self.page_count = result, max(pages, len(atlas.pages)) if atlas else 0
+        if self.page is not None and self.page >= self.page_count:
+            self.show_page(self.page_count - 1)
+        self.result_changed.emit()
+
+    def _go_to(self, frame: int, page: int | None) -> None:
+        if (frame, page) != (self.frame, self.page):
+            self.frame, self.page = frame, page
+            self.place_changed.emit()

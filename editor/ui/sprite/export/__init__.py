@@ -1,0 +1,1 @@
+"""Ways out for the result: a file, the clipboard, a drag."""

@@ -1,0 +1,1 @@
+"""Turns the document into pictures, off the UI thread."""
