@@ -1,0 +1,76 @@
+"""The line edit behind every typed value."""
+
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QToolTip
+
+from editor.ui.widgets.text import tooltip
+
+_Key = Qt.Key
+_UNDO_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
+
+
+class Entry(QLineEdit):
+    """Commits on Enter, on leaving, and before a shortcut acts. Escape takes the typing back."""
+
+    committed = Signal(str)
+    stepped = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._shown = ""
+
+    def display(self, text: str) -> None:
+        self._shown = text
+        self.setText(text)
+        self.setCursorPosition(0)
+
+    def refuse(self, reason: str) -> None:
+        self.display(self._shown)
+        QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), tooltip(reason), self)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+            return super().event(event)
+        if not self.isModified() and any(map(event.matches, _UNDO_KEYS)):
+            return False  # Nothing was typed, so it is the window's undo that is meant.
+        super().event(event)
+        if event.key() in (_Key.Key_Up, _Key.Key_Down, _Key.Key_Escape):
+            event.accept()
+        elif not event.isAccepted() and event.key() < _Key.Key_Escape:
+            self._commit()
+        return True
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == _Key.Key_Escape:
+            self.display(self._shown)
+            self.clearFocus()
+        elif event.key() in (_Key.Key_Return, _Key.Key_Enter):
+            self._commit()
+            self.clearFocus()
+            event.ignore()  # A dialog's default button comes next.
+        elif event.key() in (_Key.Key_Up, _Key.Key_Down):
+            self._commit()
+            times = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
+            self.stepped.emit(times if event.key() == _Key.Key_Up else -times)
+            self.selectAll()
+        else:
+            super().keyPressEvent(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() == Qt.FocusReason.MouseFocusReason:
+            QTimer.singleShot(0, self, self._select_untouched)  # After the click placed the cursor.
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._commit()
+        super().focusOutEvent(event)
+
+    def _select_untouched(self) -> None:
+        if self.hasFocus() and not self.isModified():
+            self.selectAll()
+
+    def _commit(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self.committed.emit(self.text().strip())

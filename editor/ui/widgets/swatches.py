@@ -1,0 +1,96 @@
+"""Patches of colour."""
+
+from collections.abc import Sequence
+from functools import cache
+from math import ceil
+
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QBrush, QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QAbstractButton, QWidget
+
+from editor.core.color import to_rgba
+from editor.ui.shell import theme
+
+
+def to_qcolor(color: str) -> QColor:
+    """Qt's own parser would read `#rrggbbaa` with alpha first."""
+    return QColor(*to_rgba(color))
+
+
+@cache
+def checker(dark: str = "#6c7078", light: str = "#a4a8b0", side: int = 4) -> QBrush:
+    """What shows through transparency."""
+    tile = QImage(2 * side, 2 * side, QImage.Format.Format_RGB32)
+    tile.fill(QColor(dark))
+    with QPainter(tile) as painter:
+        for corner in (0, side):
+            painter.fillRect(corner, corner, side, side, QColor(light))
+    return QBrush(tile)
+
+
+def paint_patch(painter: QPainter, area: QRectF, fill: QBrush | QColor, radius: float = 4) -> None:
+    """`fill` over a checker, with an edge that keeps dark colours distinct from the panel."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    if not QBrush(fill).isOpaque():
+        painter.setBrush(checker())
+        painter.drawRoundedRect(area.adjusted(1, 1, -1, -1), radius, radius)
+    painter.setBrush(fill)
+    painter.drawRoundedRect(area, radius, radius)
+    painter.setPen(QPen(QColor(255, 255, 255, 55), 1))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(area.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)
+
+
+class Chip(QAbstractButton):
+    """A button that shows a colour."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.color = "#00000000"
+        self.setFixedSize(44, 26)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setOpacity(1 if self.isEnabled() else 0.35)
+            paint_patch(painter, QRectF(self.rect()), to_qcolor(self.color), 5)
+            if self.hasFocus():
+                painter.setPen(QColor(theme.ACCENT))
+                painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
+
+
+class Swatches(QWidget):
+    """Colours in rows, to click on."""
+
+    picked = Signal(str)
+
+    _ROW = 19
+
+    def __init__(self, columns: int = 12) -> None:
+        super().__init__()
+        self._columns = columns
+        self.set_colors(())
+
+    def set_colors(self, colors: Sequence[str]) -> None:
+        self.colors = tuple(colors)
+        self.setFixedHeight(ceil(len(colors) / self._columns) * self._ROW)
+        self.update()
+
+    def area_of(self, index: int) -> QRectF:
+        line, place = divmod(index, self._columns)
+        pitch = (self.width() + 2) / self._columns
+        left, right = round(place * pitch), round((place + 1) * pitch)
+        return QRectF(left, line * self._ROW, right - left - 2, self._ROW - 2)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        for index, color in enumerate(self.colors):
+            if self.area_of(index).adjusted(-1, -1, 1, 1).contains(event.position()):
+                self.picked.emit(color)
+                return
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            for index, color in enumerate(self.colors):
+                paint_patch(painter, self.area_of(index), to_qcolor(color), 3)
