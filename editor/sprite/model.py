@@ -1,5 +1,6 @@
 """A sprite as every format reads it and every format writes it."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -21,6 +22,10 @@ class Traits:
     dpi: tuple[float, float] | None = None
     palette: Pixels | None = None
     """(count, 4), for indexed art."""
+    png_chunks: tuple[tuple[bytes, bytes], ...] = ()
+    """sRGB, cHRM and the like, carried as they are."""
+    bled: bool = False
+    """Whether the colour under zero alpha matters."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +103,12 @@ class Region:
     trim: bool = False
     """Whether empty borders may be left off the page."""
 
+    @property
+    def upright(self) -> Size:
+        """The size of the stored part, once it is turned back."""
+        _, _, width, height = self.rect
+        return (height, width) if self.turns % 2 else (width, height)
+
 
 @dataclass(frozen=True, eq=False)
 class Page:
@@ -115,11 +126,13 @@ class Atlas:
 
     path: Path
     """The metadata file."""
-    text: str
+    data: bytes
     """The metadata as it was read, from which an export takes all that does not change."""
     pages: tuple[Page, ...]
     regions: tuple[Region, ...]
     """One for each frame."""
+    animations: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    """Named lists of frames, which unlike tags need not be consecutive."""
     may_add_pages: bool = False
     max_page: int | None = None
     """The longest side that a repacked page may have; `None` follows the source."""

@@ -118,6 +118,7 @@ class _Work:
         result = replace(
             sprite,
             frames=frames,
+            traits=replace(sprite.traits, bled=True) if self.options.bleed else sprite.traits,
             slices=sprite.slices and moved_slices(sprite.slices, grid or Grid(size, size), padding),
             atlas=sprite.atlas and replace(sprite.atlas, max_page=self.options.max_page),
         )

@@ -96,7 +96,10 @@ class Painter:
         """The frame with new pixels, and all else moved to match."""
         pivot = frame.pivot and (frame.pivot[0] + self.padding, frame.pivot[1] + self.padding)
         indices = None if frame.indices is None else self._grown(frame.indices)
-        return replace(frame, pixels=pixels, indices=indices, split=None, pivot=pivot)
+        traits = frame.traits and replace(frame.traits, bled=self.options.bleed)
+        return replace(
+            frame, pixels=pixels, indices=indices, split=None, pivot=pivot, traits=traits
+        )
 
     def _grown(self, image: Pixels) -> Pixels:
         """An image on the outlined canvas, without strokes."""

@@ -1,0 +1,1 @@
+"""Packed atlases: their metadata, their pages, and sheets made from animations."""

@@ -1,0 +1,114 @@
+"""Telling an atlas's metadata from other files, and matching it with its pages."""
+
+import os
+import re
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+from editor.core.errors import RimlineError, blaming
+from editor.formats.atlases.metadata import Metadata, NotAnAtlasError
+
+ATLAS_SUFFIXES = (".json", ".xml", ".atlas")
+MAX_METADATA_BYTES = 32_000_000
+
+_SIGNS = {".json": (b'"frames"', b'"frame"'), ".xml": (b"<TextureAtlas",), ".atlas": ()}
+"""What a file must contain to count as an atlas, if perhaps a damaged one."""
+
+
+def read_metadata(path: Path) -> bytes:
+    with path.open("rb") as file:
+        if os.fstat(file.fileno()).st_size > MAX_METADATA_BYTES:
+            limit = MAX_METADATA_BYTES // 1_000_000
+            raise NotAnAtlasError(f"over the limit of {limit} MB for an atlas's metadata")
+        return file.read(MAX_METADATA_BYTES)
+
+
+def parse_metadata(path: Path, data: bytes) -> Metadata:
+    match path.suffix.lower():
+        case ".json":
+            from editor.formats.atlases.json_atlas import JsonAtlas
+
+            return JsonAtlas(data)
+        case ".xml":
+            from editor.formats.atlases.starling import StarlingAtlas
+
+            return StarlingAtlas(data)
+        case _:
+            from editor.formats.atlases.libgdx import LibgdxAtlas
+
+            return LibgdxAtlas(data)
+
+
+def atlas_pages(path: Path) -> tuple[Path, ...] | None:
+    """The page images that a metadata file names, or `None` for any other file."""
+    signs = _SIGNS.get(path.suffix.lower())
+    if signs is None:
+        return None
+    with blaming(path), suppress(NotAnAtlasError):
+        data = read_metadata(path)
+        narrow = data.replace(b"\0", b"")  # Adobe Animate writes UTF-16.
+        if all(sign in narrow for sign in signs):
+            return page_paths(path, parse_metadata(path, data))
+    return None
+
+
+def page_paths(path: Path, metadata: Metadata) -> tuple[Path, ...]:
+    """Where the pages are, or should be: always in the metadata's folder or below it."""
+    pages = [_locate(path.parent, name) for name in metadata.images]
+    if len(pages) == 1 and not is_file(pages[0]):
+        # Renaming an atlas's two files leaves the old name in the metadata.
+        namesake = _locate(path.parent, path.stem + (pages[0].suffix or ".png"))
+        if is_file(namesake) or not metadata.images[0]:
+            return (namesake,)
+    return tuple(pages)
+
+
+def find_atlas(image: Path) -> Path | None:
+    """The metadata beside `image` that has it as a page."""
+    with suppress(OSError):
+        listed = _atlases_by_page(image.parent.absolute(), image.parent.stat().st_mtime_ns)
+        names = [image.stem + suffix for suffix in ATLAS_SUFFIXES]
+        for name in dict.fromkeys([*names, *listed.get(image.name.casefold(), ())]):
+            if any(map(image.samefile, _sound_pages(image.with_name(name)))):
+                return image.with_name(name)
+    return None
+
+
+def _sound_pages(path: Path) -> list[Path]:
+    try:
+        return list(filter(is_file, (is_file(path) and atlas_pages(path)) or ()))
+    except RimlineError:
+        return []
+
+
+@lru_cache(maxsize=16)
+def _atlases_by_page(folder: Path, changed: int) -> dict[str, list[str]]:
+    """Read once for each state of a folder, so that asking about all its images stays linear."""
+    atlases: dict[str, list[str]] = {}
+    for name in sorted(_names(folder, changed).values()):
+        if name.lower().endswith(ATLAS_SUFFIXES):
+            for page in _sound_pages(folder / name):
+                atlases.setdefault(page.name.casefold(), []).append(name)
+    return atlases
+
+
+@lru_cache(maxsize=16)
+def _names(folder: Path, changed: int) -> dict[str, str]:
+    return {path.name.casefold(): path.name for path in folder.iterdir()}
+
+
+def _locate(folder: Path, name: str) -> Path:
+    """A path from its author's machine, or an address, gives only its last part."""
+    parts = [part for part in re.split(r"[\\/]", name.strip()) if part != "."] or [""]
+    plain = all(part.strip(". ") and ":" not in part for part in parts)
+    if plain and is_file(below := folder.joinpath(*parts)):
+        return below
+    last = re.sub(r'[\x00-\x1f:*"<>|]', "_", parts[-1].partition("?")[0]).rstrip(". ") or "_"
+    with suppress(OSError):
+        last = _names(folder.absolute(), folder.stat().st_mtime_ns).get(last.casefold(), last)
+    return folder / last
+
+
+def is_file(path: Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113  Path.is_file raises for a name that is too long.

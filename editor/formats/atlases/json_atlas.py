@@ -1,0 +1,167 @@
+"""TexturePacker's and Aseprite's JSON: frames as a hash or an array, on one page or several."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+from editor.core.errors import RimlineError
+from editor.formats.atlases import json_values as values
+from editor.formats.atlases.json_values import Table, put, read_pair, table, tables
+from editor.formats.atlases.metadata import (
+    Entry,
+    Layout,
+    Metadata,
+    NotAnAtlasError,
+    is_trimmed,
+    number,
+    padding_between,
+    within,
+)
+from editor.sprite.model import Region
+
+_PIVOTS = ("pivot", "anchor")
+_NINE_SLICES = {"borders": ("left", "top", "right", "bottom"), "scale9Borders": ("x", "y")}
+"""The members of each kind of nine-slice that are measured from the frame's edge."""
+
+
+class JsonAtlas(Metadata):
+    def __init__(self, data: bytes) -> None:
+        super().__init__()
+        try:
+            document = json.loads(data)
+        except (ValueError, RecursionError) as error:
+            raise RimlineError(f"not valid JSON: {error}") from None
+        if not isinstance(document, dict) or not any(map(_holds_frames, _pages(document))):
+            raise NotAnAtlasError("not an atlas: it lists no frames")
+        self._document: Table = document
+        self._meta = table(document.get("meta", {}), "meta")
+        self.may_add_pages = "frames" not in document
+        self._frames: list[tuple[str, Table]] = []
+        for index, page in enumerate(tables(_pages(document), "textures")):
+            self._read_page(index, page)
+        self.tags = values.read_tags(self._meta, len(self.entries))
+        self.slices = values.read_slices(self._meta)
+        self._read_animations()
+
+    def _read_page(self, index: int, page: Table) -> None:
+        settings = page if self.may_add_pages else self._meta
+        self.images.append(str(settings.get("image") or ""))
+        if any(each.get("premultiplyAlpha") is True for each in (settings, self._meta)):
+            self.premultiplied.add(index)
+        frames = page.get("frames")
+        if isinstance(frames, dict):
+            named = [(name, table(frame, f"frame {name!r}")) for name, frame in frames.items()]
+        else:
+            named = [(str(each.get("filename", "")), each) for each in tables(frames, "frames")]
+        self._frames += named
+        for name, frame in named:
+            with within(f"frame {name!r}"):
+                self.entries.append(_read_entry(name, frame, index))
+
+    def _read_animations(self) -> None:
+        animations = self._document.get("animations")
+        places = {entry.name: index for index, entry in enumerate(self.entries)}
+        for name, frames in animations.items() if isinstance(animations, dict) else ():
+            names = map(str, frames if isinstance(frames, list) else ())
+            if found := [places[each] for each in names if each in places]:
+                self.animations[name] = found
+
+    def rewrite(self, layout: Layout) -> str:
+        for (_, frame), entry, region in zip(
+            self._frames, self.entries, layout.regions, strict=True
+        ):
+            _move(frame, entry.region, region)
+        if self.may_add_pages:
+            self._rewrite_textures(layout)
+        else:
+            self._meta["image"] = layout.pages[0].name
+            put(self._meta, "size", "wh", layout.pages[0].size)
+            self._document["meta"] = self._meta
+        for target, moved in zip(self._meta.get("slices") or (), layout.slices, strict=True):
+            for key, moved_key in zip(target.get("keys") or (), moved.keys, strict=True):
+                values.put_slice_key(key, moved_key)
+        self._rename_related(*layout.stems)
+        return values.to_text(self._document)
+
+    def _rewrite_textures(self, layout: Layout) -> None:
+        by_page: list[list[tuple[str, Table]]] = [[] for _ in layout.pages]
+        for named, region in zip(self._frames, layout.regions, strict=True):
+            by_page[region.page].append(named)
+        textures = []
+        for page, named_frames in zip(layout.pages, by_page, strict=True):
+            source = self._document["textures"][page.source]
+            hashed = isinstance(source.get("frames"), dict)
+            frames = dict(named_frames) if hashed else [frame for _, frame in named_frames]
+            texture = source | {"image": page.name, "frames": frames}
+            put(texture, "size", "wh", page.size)
+            textures.append(texture)
+        self._document["textures"] = textures
+
+    def _rename_related(self, old: str, new: str) -> None:
+        """The other files of a multipack get the same prefix and suffix as this one."""
+        related = self._meta.get("related_multi_packs")
+        if isinstance(related, list) and old in new:
+            for index, name in enumerate(related):
+                stem, dot, suffix = str(name).rpartition(".")
+                related[index] = new.replace(old, stem, 1) + dot + suffix if dot else name
+
+
+def _pages(document: Table) -> list[Any]:
+    """Phaser's multi-page form lists its pages under `textures`."""
+    textures = document.get("textures")
+    return textures if "frames" not in document and isinstance(textures, list) else [document]
+
+
+def _holds_frames(page: Any) -> bool:
+    frames = page.get("frames") if isinstance(page, dict) else None
+    items = frames.values() if isinstance(frames, dict) else frames
+    return isinstance(frames, dict | list) and any(
+        isinstance(each, dict) and isinstance(each.get("frame"), dict) for each in items or ()
+    )
+
+
+def _read_entry(name: str, frame: Table, page: int) -> Entry:
+    if "vertices" in frame:
+        raise RimlineError("polygon packing is not supported; pack the atlas with rectangles")
+    x, y, width, height = values.read_rect(frame, "frame")
+    size, offset = (width, height), (0, 0)
+    if _flag(frame, "trimmed", "sourceSize" in frame):
+        size = read_pair(frame, "sourceSize", "wh")
+        offset = (
+            read_pair(frame, "spriteSourceSize", "xy") if "spriteSourceSize" in frame else offset
+        )
+    turns = int(_flag(frame, "rotated", False))
+    rect = (x, y, height, width) if turns else (x, y, width, height)
+    region = Region(page, rect, size, offset, turns)
+    region = replace(region, trim=is_trimmed(region))
+
+    pivots = [_numbers(frame, key, ("x", "y")) for key in _PIVOTS if frame.get(key)]
+    for key, members in _NINE_SLICES.items():
+        if frame.get(key):
+            _numbers(frame, key, members)
+    pivot = (pivots[0][0] * size[0], pivots[0][1] * size[1]) if pivots else None
+    return Entry(name, region, number(frame.get("duration", 100), "duration"), pivot)
+
+
+def _flag(frame: Table, key: str, default: bool) -> bool:
+    value = frame.get(key, default)
+    if value not in (True, False):
+        raise RimlineError(f"{key} is neither true nor false")
+    return bool(value)
+
+
+def _numbers(frame: Table, key: str, members: tuple[str, ...]) -> list[float]:
+    return [number(table(frame[key], key).get(member), f"{key}.{member}") for member in members]
+
+
+def _move(frame: Table, old: Region, new: Region) -> None:
+    values.put_region(frame, new, is_trimmed(new))
+    if not (padding := padding_between(old, new)):
+        return
+    for key in filter(frame.get, _PIVOTS):
+        places = zip(_numbers(frame, key, ("x", "y")), old.size, new.size, strict=True)
+        put(frame, key, "xy", tuple((at * was + padding) / now for at, was, now in places))
+    for key in filter(frame.get, _NINE_SLICES):
+        members = _NINE_SLICES[key]
+        for member, value in zip(members, _numbers(frame, key, members), strict=True):
+            frame[key][member] = value + padding

@@ -1,0 +1,166 @@
+"""libGDX's `.atlas`, in the old syntax (`xy`, `size`, `orig`, `offset`) and the new (`bounds`)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from editor.core.errors import RimlineError
+from editor.formats.atlases.metadata import (
+    Entry,
+    Layout,
+    Metadata,
+    is_trimmed,
+    padding_between,
+    signed,
+    within,
+)
+from editor.sprite.model import Region
+
+_TURNS = {"false": 0, "0": 0, "true": 3, "90": 3, "180": 2, "270": 1}
+"""libGDX turns counter-clockwise."""
+
+
+@dataclass
+class _Block:
+    """A name, and the `key: value` lines under it, kept as they were written."""
+
+    name: str
+    lines: list[str] = field(default_factory=list)
+
+    def text(self, key: str) -> str | None:
+        found = self._find(key)
+        return None if found is None else self.lines[found].partition(":")[2].strip()
+
+    def numbers(self, key: str, count: int) -> list[int] | None:
+        if (text := self.text(key)) is None:
+            return None
+        parts = text.split(",")
+        if len(parts) != count:
+            raise RimlineError(f"{key}: {text!r} is not {count} numbers")
+        return [signed(part, key) for part in parts]
+
+    def change(self, key: str, *values: object) -> None:
+        """Give the key new values, if the block has it."""
+        if (found := self._find(key)) is not None:
+            start, _, old = self.lines[found].partition(":")
+            space = " " * old.startswith(" ")
+            self.lines[found] = f"{start}:{space}" + f",{space}".join(map(str, values))
+
+    def _find(self, key: str) -> int | None:
+        places = (at for at, line in enumerate(self.lines) if line.partition(":")[0].strip() == key)
+        return max(places, default=None)
+
+
+class LibgdxAtlas(Metadata):
+    may_add_pages = True
+
+    def __init__(self, data: bytes) -> None:
+        super().__init__()
+        try:
+            lines = data.decode("utf-8-sig").splitlines()
+        except UnicodeDecodeError:
+            raise RimlineError("not UTF-8 text") from None
+        self._header: list[str] = []
+        self._pages: list[_Block] = []
+        self._regions: list[tuple[int, _Block]] = []
+        self._read_blocks(lines)
+        if not self._regions:
+            raise RimlineError("it lists no regions")
+        self.images = [page.name.strip() for page in self._pages]
+        pma = [(page.text("pma") or "").lower() for page in self._pages]
+        self.premultiplied = {index for index, text in enumerate(pma) if text == "true"}
+        indexed: dict[str, list[tuple[int, int]]] = {}
+        for page, block in self._regions:
+            name = block.name.strip()
+            with within(f"region {name!r}"):
+                region, (index,) = _read_region(block, page), block.numbers("index", 1) or (-1,)
+            if index >= 0:
+                indexed.setdefault(name, []).append((index, len(self.entries)))
+            self.entries.append(Entry(f"{name} {index}" if index >= 0 else name, region))
+        self.animations = {name: [at for _, at in sorted(each)] for name, each in indexed.items()}
+
+    def _read_blocks(self, lines: Sequence[str]) -> None:
+        """A name after an empty line starts a page, and any other name a region."""
+        current, page_is_next = self._header, True
+        for line in lines:
+            if not line.strip():
+                page_is_next = True
+            elif ":" in line and not (page_is_next and _names_image(line)):
+                current.append(line)
+            else:
+                block = _Block(line)
+                current = block.lines
+                if page_is_next:
+                    self._pages.append(block)
+                else:
+                    self._regions.append((len(self._pages) - 1, block))
+                page_is_next = False
+
+    def rewrite(self, layout: Layout) -> str:
+        blocks: list[list[_Block]] = []
+        for page in layout.pages:
+            block = _Block(page.name, list(self._pages[page.source].lines))
+            block.change("size", *page.size)
+            if block.text("format") in ("RGB888", "RGB565"):  # They would drop the alpha.
+                block.change("format", "RGBA8888")
+            blocks.append([block])
+        for (_, block), entry, region in zip(
+            self._regions, self.entries, layout.regions, strict=True
+        ):
+            _move(block, entry.region, region)
+            blocks[region.page].append(block)
+        pages = (
+            "".join(f"{line}\n" for each in page for line in (each.name, *each.lines))
+            for page in blocks
+        )
+        return "".join(f"{line}\n" for line in self._header) + "\n".join(pages)
+
+
+def _names_image(line: str) -> bool:
+    """A page given by a Windows path or an address holds a colon, as a key's line does."""
+    return line.partition(":")[2].startswith(("/", "\\"))
+
+
+def _read_region(block: _Block, page: int) -> Region:
+    xy, size = block.numbers("xy", 2), block.numbers("size", 2)
+    bounds = block.numbers("bounds", 4) or (xy and size and xy + size)
+    if not bounds:
+        raise RimlineError("it has neither bounds, nor xy and size")
+    x, y, width, height = bounds
+    offsets = block.numbers("offsets", 4) or [
+        *(block.numbers("offset", 2) or (0, 0)),
+        *(block.numbers("orig", 2) or (0, 0)),
+    ]
+    left, bottom, whole_width, whole_height = offsets
+    if whole_width == whole_height == 0:
+        whole_width, whole_height = width, height
+    rotate = (block.text("rotate") or "false").lower()
+    if rotate not in _TURNS:
+        raise RimlineError(f"rotate: {rotate!r} is not true, false, 90, 180 or 270")
+    turns = _TURNS[rotate]
+    rect = (x, y, height, width) if turns % 2 else (x, y, width, height)
+    offset = left, whole_height - bottom - height
+    region = Region(page, rect, (whole_width, whole_height), offset, turns)
+    patch = [block.numbers(key, 4) for key in ("split", "pad")]
+    if any(patch) and is_trimmed(region):
+        raise RimlineError("a nine-patch cannot be trimmed")
+    # Trimming anew needs both an offset and a whole size to write to.
+    can_trim = block.text("offsets") or (block.text("offset") and block.text("orig"))
+    if is_trimmed(region) and not can_trim:
+        raise RimlineError("it has only one of offset and orig")
+    return replace(region, trim=is_trimmed(region))
+
+
+def _move(block: _Block, old: Region, new: Region) -> None:
+    x, y, width, height = new.rect
+    offset = new.offset[0], new.size[1] - new.offset[1] - height
+    block.change("rotate", "false")
+    block.change("bounds", x, y, width, height)
+    block.change("offsets", *offset, *new.size)
+    block.change("xy", x, y)
+    block.change("size", width, height)
+    block.change("orig", *new.size)
+    block.change("offset", *offset)
+    padding = padding_between(old, new)
+    for key in ("split", "pad"):
+        if sides := block.numbers(key, 4):
+            block.change(key, *(side + padding if side >= 0 else side for side in sides))

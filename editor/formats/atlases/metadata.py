@@ -1,0 +1,98 @@
+"""What every kind of atlas metadata says, and can be rewritten to say."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from editor.core.errors import RimlineError
+from editor.core.kinds import Number
+from editor.sprite.model import Region, Size, Slice, Tag
+
+
+class NotAnAtlasError(RimlineError):
+    """The file is sound, but holds something else."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    region: Region
+    duration: float = 100
+    pivot: tuple[float, float] | None = None
+    """Pixels from the whole frame's top left corner."""
+
+
+@dataclass(frozen=True)
+class NewPage:
+    name: str
+    size: Size
+    source: int
+    """The page whose settings it takes."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What changes when an atlas is outlined and repacked."""
+
+    pages: Sequence[NewPage]
+    regions: Sequence[Region]
+    """One for each entry, and never rotated."""
+    slices: Sequence[Slice]
+    stems: tuple[str, str]
+    """The metadata file's old and new name."""
+
+
+class Metadata(ABC):
+    """A parsed metadata file. It keeps the whole document, so that unknown keys survive."""
+
+    may_add_pages = False
+
+    def __init__(self) -> None:
+        self.images: list[str] = []
+        self.premultiplied: set[int] = set()
+        self.entries: list[Entry] = []
+        self.animations: dict[str, list[int]] = {}
+        self.tags: tuple[Tag, ...] = ()
+        self.slices: tuple[Slice, ...] = ()
+
+    @abstractmethod
+    def rewrite(self, layout: Layout) -> str:
+        """Change the document to describe `layout`, and return its text."""
+
+
+def padding_between(old: Region, new: Region) -> int:
+    return (new.size[0] - old.size[0]) // 2
+
+
+def is_trimmed(region: Region) -> bool:
+    return region.upright != region.size or region.offset != (0, 0)
+
+
+def whole(value: Any, what: str, low: int = 0) -> int:
+    return int(_checked(value, what, Number(low, 1_000_000, whole=True)))
+
+
+def signed(value: Any, what: str) -> int:
+    return whole(value, what, -1_000_000)
+
+
+def number(value: Any, what: str) -> float:
+    return _checked(value, what, Number(-1e9, 1e9))
+
+
+def _checked(value: Any, what: str, kind: Number) -> float:
+    if value is None:
+        raise RimlineError(f"{what} is missing")
+    with within(what):
+        return kind.parse(value)
+
+
+@contextmanager
+def within(part: str) -> Iterator[None]:
+    """Say which part of the file an error is about."""
+    try:
+        yield
+    except RimlineError as error:
+        raise RimlineError(f"{part}: {error}") from None

@@ -1,0 +1,80 @@
+"""Reading an atlas as a sprite of whole, upright frames."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from editor.core.errors import RimlineError, blaming
+from editor.core.limits import MAX_PIXELS, check_size
+from editor.core.pixels import Pixels
+from editor.formats.atlases.finding import is_file, page_paths, parse_metadata, read_metadata
+from editor.formats.atlases.metadata import Entry, within
+from editor.formats.atlases.overhang import widened
+from editor.formats.atlases.premultiplied import straightened
+from editor.formats.images.reading import measure, read_still
+from editor.sprite.atlas import unpack
+from editor.sprite.model import Atlas, Frame, Page, Region, Sprite
+
+
+def read_atlas(path: Path) -> Sprite:
+    """The atlas whose metadata is at `path`."""
+    with blaming(path):
+        data = read_metadata(path)
+        metadata = parse_metadata(path, data)
+        paths = page_paths(path, metadata)
+        _check(metadata.entries, paths)
+    images = [read_still(each) for each in paths]
+    pages = [_page(each, image) for each, image in zip(paths, images, strict=True)]
+    for index in metadata.premultiplied:
+        pages[index] = replace(pages[index], pixels=straightened(pages[index].pixels))
+
+    regions = tuple(widened(entry.region) for entry in metadata.entries)
+    cut: dict[Region, Pixels] = {}
+    frames = []
+    for entry, region in zip(metadata.entries, regions, strict=True):
+        if region not in cut:
+            with blaming(path), within(f"frame {entry.name!r}"):
+                _check_on_page(region, pages[region.page])
+            cut[region] = unpack(pages[region.page].pixels, region)
+        frames.append(Frame(cut[region], entry.duration, entry.name, pivot=entry.pivot))
+    return Sprite(
+        tuple(frames),
+        format=path.suffix[1:].lower(),
+        tags=metadata.tags,
+        slices=metadata.slices,
+        traits=pages[0].traits,
+        notes=tuple(dict.fromkeys(note for image in images for note in image.notes)),
+        atlas=Atlas(path, data, tuple(pages), regions, metadata.animations, metadata.may_add_pages),
+    )
+
+
+def _page(path: Path, image: Sprite) -> Page:
+    return Page(path, image.frames[0].pixels, image.format, image.traits)
+
+
+def _check(entries: list[Entry], pages: tuple[Path, ...]) -> None:
+    """The limits, from the metadata and the pages' headers."""
+    frame_pixels = page_pixels = 0
+    for entry in entries:
+        width, height = widened(entry.region).size
+        with within(f"frame {entry.name!r}"):
+            check_size(width, height)
+        frame_pixels += width * height
+    for page in pages:
+        if not is_file(page):
+            raise RimlineError(f"its page image {page.name!r} is not beside it")
+        width, height, count = measure(page)
+        page_pixels += width * height * count
+    if (pixels := max(frame_pixels, page_pixels)) > MAX_PIXELS:
+        raise RimlineError(
+            f"it holds {pixels // 10**6:,} megapixels, over the limit of {MAX_PIXELS // 10**6}"
+        )
+
+
+def _check_on_page(region: Region, page: Page) -> None:
+    x, y, width, height = region.rect
+    page_height, page_width = page.pixels.shape[:2]
+    if min(region.rect) < 0 or x + width > page_width or y + height > page_height:
+        raise RimlineError(
+            f"{width}×{height} px at ({x}, {y}) is outside {page.path.name!r}, "
+            f"which is {page_width}×{page_height} px"
+        )

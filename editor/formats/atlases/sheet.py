@@ -1,0 +1,82 @@
+"""An animation as one PNG sheet, with Aseprite's JSON beside it."""
+
+from collections.abc import Sequence
+from math import ceil, sqrt
+
+import numpy as np
+
+from editor import __version__
+from editor.core.limits import check_size
+from editor.core.pixels import Pixels
+from editor.formats.atlases import json_values as values
+from editor.formats.encoded import Encoded
+from editor.formats.images.png import encode_png
+from editor.sprite.grid import Grid
+from editor.sprite.model import Frame, Region, Sprite
+
+_LONGEST_STRIP = 4096
+
+
+def encode_sheet(sprite: Sprite, stem: str, columns: int | None = None) -> Encoded:
+    """One row of frames; or rows of `columns`, or a near square if one row would be too long."""
+    frames = sprite.frames
+    grid = _grid(frames, columns)
+    sheet = _laid_out([frame.pixels for frame in frames], grid)
+    planes = [frame.indices for frame in frames if frame.indices is not None]
+    indices = _laid_out(planes, grid) if len(planes) == len(frames) else None
+    entries = (_entry(frame, grid, index) for index, frame in enumerate(frames))
+    document = {
+        "frames": dict(zip(_names(frames, stem), entries, strict=True)),
+        "meta": {
+            "app": "Rimline",
+            "version": __version__,
+            "image": f"{stem}.png",
+            "format": "RGBA8888",
+            "size": dict(zip("wh", grid.size, strict=True)),
+            "scale": "1",
+            "frameTags": [values.tag_table(tag) for tag in sprite.tags],
+            "slices": [
+                {"name": each.name, "keys": [values.put_slice_key({}, key) for key in each.keys]}
+                for each in sprite.slices
+            ],
+        },
+    }
+    image = f"{stem}.png", encode_png(sheet, sprite.traits, indices)
+    return Encoded(
+        (image, (f"{stem}.json", values.to_text(document).encode(errors="backslashreplace")))
+    )
+
+
+def _grid(frames: Sequence[Frame], columns: int | None) -> Grid:
+    width, height = map(max, zip(*(frame.size for frame in frames), strict=True))
+    if columns is None and len(frames) * width > _LONGEST_STRIP:
+        columns = ceil(sqrt(len(frames) * height / width))
+    columns = min(columns or len(frames), len(frames))
+    size = columns * width, ceil(len(frames) / columns) * height
+    check_size(*size)
+    return Grid(size, (width, height))
+
+
+def _laid_out(images: Sequence[Pixels], grid: Grid) -> Pixels:
+    sheet = np.zeros((grid.size[1], grid.size[0], *images[0].shape[2:]), np.uint8)
+    for index, image in enumerate(images):
+        x, y, _, _ = grid.rect(index)
+        sheet[y : y + image.shape[0], x : x + image.shape[1]] = image
+    return sheet
+
+
+def _names(frames: Sequence[Frame], stem: str) -> list[str]:
+    names = [frame.name for frame in frames]
+    if all(names) and len(set(names)) == len(names):
+        return names
+    return [f"{stem} {index}" for index in range(len(frames))]
+
+
+def _entry(frame: Frame, grid: Grid, index: int) -> values.Table:
+    entry: values.Table = {}
+    values.put_region(entry, Region(0, (*grid.rect(index)[:2], *frame.size), frame.size), False)
+    entry["duration"] = round(frame.duration)
+    if frame.pivot:
+        pivot = frame.pivot[0] / frame.size[0], frame.pivot[1] / frame.size[1]
+        values.put(entry, "pivot", "xy", pivot)
+    return entry

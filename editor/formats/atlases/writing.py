@@ -1,0 +1,76 @@
+"""Writing an outlined atlas back in its own format."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from editor.formats.atlases.finding import atlas_pages, parse_metadata
+from editor.formats.atlases.metadata import Layout, NewPage
+from editor.formats.atlases.overhang import narrowed
+from editor.formats.atlases.premultiplied import premultiplied
+from editor.formats.encoded import Encoded
+from editor.formats.images import writing as images
+from editor.formats.images.table import Format, extension
+from editor.sprite.atlas import repack
+from editor.sprite.model import Frame, Sprite
+
+
+def encode_atlas(sprite: Sprite, stem: str, page_format: str | None = None) -> Encoded:
+    """The repacked pages, then the metadata, which a reader must find last."""
+    atlas = sprite.atlas
+    assert atlas
+    metadata, packed = parse_metadata(atlas.path, atlas.data), repack(sprite)
+    stems = _page_stems(atlas.path, stem, [atlas.pages[at].path for at in packed.sources])
+    files, pages, notes = [], [], list(packed.notes)
+    for pixels, index, page_stem in zip(packed.pages, packed.sources, stems, strict=True):
+        source = atlas.pages[index]
+        frame = Frame(premultiplied(pixels) if index in metadata.premultiplied else pixels)
+        encoded = images.encode_images(
+            Sprite((frame,), traits=replace(source.traits, bled=sprite.traits.bled)),
+            page_stem,
+            _page_format(source.path, page_format),
+            images.Layout.ONE_FILE,
+            insist=page_format is not None,
+        )
+        files += encoded.files
+        notes += encoded.notes
+        pages.append(NewPage(encoded.files[0][0], frame.size, index))
+    regions = [
+        narrowed(region, entry.region)
+        for region, entry in zip(packed.regions, metadata.entries, strict=True)
+    ]
+    text = metadata.rewrite(Layout(pages, regions, sprite.slices, (atlas.path.stem, stem)))
+    files.append((stem + atlas.path.suffix.lower(), text.encode(errors="backslashreplace")))
+    return Encoded(tuple(files), tuple(dict.fromkeys(notes)))
+
+
+def atlas_names(path: Path, stem: str, page_format: str | None = None) -> tuple[str, ...]:
+    """The files that `encode_atlas` makes, unless the frames need more pages than before."""
+    pages = atlas_pages(path) or ()
+    names = (
+        f"{page_stem}.{_page_format(page, page_format).name}"
+        for page, page_stem in zip(pages, _page_stems(path, stem, pages), strict=True)
+    )
+    return *names, stem + path.suffix.lower()
+
+
+def _page_format(page: Path, wanted: str | None) -> Format:
+    return images.choose(extension(page), wanted, several=False, numbered=False)[0]
+
+
+def _page_stems(metadata: Path, stem: str, pages: Sequence[Path]) -> list[str]:
+    """Pages keep their names if the metadata does, and otherwise follow its new one."""
+    stems: list[str] = []
+    taken = set()
+    for page in pages:
+        if page.stem.casefold().startswith(metadata.stem.casefold()) and stem != metadata.stem:
+            base = stem + page.stem[len(metadata.stem) :]
+        else:
+            base = page.stem if stem == metadata.stem else f"{stem}_{page.stem}"
+        name, number = base, 1
+        while name.casefold() in taken:
+            number += 1
+            name = f"{base}_{number}"
+        taken.add(name.casefold())
+        stems.append(name)
+    return stems
