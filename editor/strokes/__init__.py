@@ -1,1 +1,17 @@
-"""Styles, and the kernels that paint them."""
+"""Styles, and the functions that paint them."""
+
+from editor.strokes.drafts import Drafts
+from editor.strokes.outlining import Outlined, outline, outline_stack
+from editor.strokes.settling import least_padding, settle
+from editor.strokes.style import Stroke, Style
+
+__all__ = [
+    "Drafts",
+    "Outlined",
+    "Stroke",
+    "Style",
+    "least_padding",
+    "outline",
+    "outline_stack",
+    "settle",
+]

@@ -1,0 +1,32 @@
+"""Alpha bleed: colour under transparent pixels, so that texture filtering shows no fringe."""
+
+import numpy as np
+
+from editor.core.pixels import Words
+from editor.strokes.kernel.bits import places_of
+from editor.strokes.kernel.blending import RGB
+from editor.strokes.kernel.distance import Distances
+from editor.strokes.kernel.silhouette import Silhouette
+from editor.strokes.threads import in_threads
+from editor.strokes.tiles import Edges, Tile, cut, split, surroundings, whole
+
+_DISTANCE = 8
+"""Pixels; enough for the first three mip levels."""
+
+
+def bleed_colors(frames: Words, edges: Edges) -> None:
+    """Give clear pixels near the art its nearest colour, in place. Alpha is unchanged."""
+    canvas = whole(frames)
+
+    def bleed_tile(tile: Tile) -> None:
+        box = surroundings(tile, canvas, edges, _DISTANCE, _DISTANCE)
+        words = cut(frames, box, edges).reshape(-1)
+        art = Silhouette(words, len(box.columns), precision=0)
+        places = places_of(art.reached(False, "round", _DISTANCE) & art.side(False))
+        nearest = Distances(
+            art, inside=False, smooth=False, shape="round", far=_DISTANCE, colors=True
+        )
+        words[places] = nearest.colors_at(places) & np.uint32(RGB)
+        frames[tile.within(canvas)] = words.reshape(box.shape)[tile.within(box)]
+
+    in_threads(bleed_tile, split(canvas, _DISTANCE))

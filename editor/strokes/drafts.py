@@ -1,0 +1,83 @@
+"""Quick previews: the same painter, on only the visible part of a reduced copy."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from editor.core.color import to_hex, to_rgba
+from editor.core.pixels import Pixels, Words, as_pixels, as_words
+from editor.strokes.holes import find_holes
+from editor.strokes.kernel.bits import Mask
+from editor.strokes.kernel.silhouette import solid_in
+from editor.strokes.painter import Painter
+from editor.strokes.style import Stroke, Style
+from editor.strokes.threads import in_threads
+from editor.strokes.tiles import Tile, edges_of, split
+
+_THINNEST = 0.5
+
+
+class Drafts:
+    """Previews of one image, each costing what its own size costs."""
+
+    def __init__(self, pixels: Pixels) -> None:
+        self._levels = {1: np.ascontiguousarray(pixels)}
+        self._holes: tuple[object, Mask] | None = None
+
+    def render(
+        self,
+        style: Style,
+        rect: tuple[int, int, int, int],
+        shrink: int = 1,
+        outline_only: bool = False,
+    ) -> Pixels:
+        """The (x, y, width, height) `rect` of a settled style's output, `shrink` times smaller.
+
+        It is exact when `shrink` is 1, and otherwise placed to the nearest reduced pixel.
+        """
+        left, top = (round((start - int(style.padding)) / shrink) for start in rect[:2])
+        width, height = (math.ceil(side / shrink) for side in rect[2:])
+        region = Tile(range(1), range(top, top + height), range(left, left + width))
+        art = as_words(self._level(shrink))[None]
+        if shrink > 1:
+            style = replace(style, strokes=tuple(_shrunk(s, shrink) for s in style.strokes))
+        painter = Painter(art, style, self._holes_in(art, style), outline_only)
+        result = np.empty(region.shape, np.uint32)
+
+        def paint(tile: Tile) -> None:
+            result[tile.within(region)] = painter.paint(tile)
+
+        in_threads(paint, split(region, painter.reach))
+        return as_pixels(result[0])
+
+    def _level(self, shrink: int) -> Pixels:
+        if shrink not in self._levels:
+            from PIL import Image  # A small sprite's first paint does without it.
+
+            self._levels[shrink] = np.asarray(Image.fromarray(self._levels[1]).reduce(shrink))
+        return self._levels[shrink]
+
+    def _holes_in(self, art: Words, style: Style) -> Mask | None:
+        if style.holes == "outline":
+            return None
+        key, known = (art.shape, style.precision, style.canvas), self._holes
+        if known is None or known[0] != key:
+            known = key, find_holes(solid_in(art, style.precision), edges_of(style.canvas))
+            self._holes = known
+        return known[1]
+
+
+def _shrunk(stroke: Stroke, shrink: int) -> Stroke:
+    if stroke.method == "shader":
+        return stroke
+    width, softness = stroke.width / shrink, stroke.softness / shrink
+    x, y = (math.copysign(max(round(abs(n) / shrink), bool(n)), n) for n in stroke.offset)
+    *rgb, alpha = to_rgba(stroke.color)
+    if 0 < width + softness < _THINNEST and not (x or y):
+        # A smooth stroke cannot get much thinner, so it gets fainter instead.
+        alpha = round(alpha * math.sqrt((width + softness) / _THINNEST))
+    color = to_hex(*rgb, alpha)
+    return replace(
+        stroke, method="smooth", width=width, softness=softness, offset=(x, y), color=color
+    )

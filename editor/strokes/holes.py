@@ -1,0 +1,45 @@
+"""Enclosed transparent regions, found by joining each row's runs to those of the next."""
+
+import numpy as np
+
+from editor.strokes.kernel.bits import Mask, Places
+from editor.strokes.tiles import Edges, cut, whole
+
+
+def find_holes(solid: Mask, edges: Edges) -> Mask:
+    """In a (frames, rows, columns) mask, the empty pixels not 4-connected to the outside."""
+    art = whole(solid)
+    # On an axis that wraps, a hole may straddle the border: look at the neighbouring tiles too.
+    margins = (
+        size if edge == "wrap" else 0 for size, edge in zip(art.shape[1:], edges, strict=True)
+    )
+    seen = art.grown(*margins)
+    framed = seen.grown(1, 1)
+    blocked = cut(solid, framed, edges)
+    blocked[:, [0, -1]] = blocked[:, :, [0, -1]] = False
+
+    # Thanks to the empty frame, runs that pass the end of a row join only what is outside anyway.
+    flat = blocked.reshape(-1)
+    bounds = np.concatenate([[0], (flat[1:] != flat[:-1]).nonzero()[0] + 1, [len(flat)]])
+    starts, stops = bounds[0::2], bounds[1::2]
+    enclosed = np.zeros(len(bounds) - 1, np.bool_)
+    enclosed[0::2] = _regions(starts, stops, framed.shape[2]) != 0
+    return np.repeat(enclosed, np.diff(bounds)).reshape(framed.shape)[art.within(framed)]
+
+
+def _regions(starts: Places, stops: Places, stride: int) -> Places:
+    """Each run's region, named by its first run."""
+    first = np.searchsorted(stops, starts + stride, side="right")
+    counts = np.searchsorted(starts, stops + stride) - first
+    upper = np.repeat(np.arange(len(starts)), counts)
+    lower = np.arange(len(upper)) + np.repeat(first - (np.cumsum(counts) - counts), counts)
+
+    region = np.arange(len(starts))
+    while len(upper):
+        np.minimum.at(region, np.maximum(upper, lower), np.minimum(upper, lower))
+        while not np.array_equal(roots := region[region], region):
+            region = roots
+        upper, lower = region[upper], region[lower]
+        apart = upper != lower
+        upper, lower = upper[apart], lower[apart]
+    return region

@@ -1,0 +1,90 @@
+"""Colour arithmetic on runs of pixels. One colour is a run of length one, and broadcasts."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from editor.core.color import to_rgba
+from editor.core.pixels import Words, as_pixels, as_words
+from editor.strokes.kernel.silhouette import Floats
+
+VISIBLE = 0x01000000
+OPAQUE = 0xFF000000
+RGB = 0x00FFFFFF
+
+
+def words_of(*colors: str) -> Words:
+    return as_words(np.array([to_rgba(color) for color in colors], np.uint8))
+
+
+def alpha_of(words: Words) -> Floats:
+    return (words >> 24).astype(np.float32)
+
+
+def with_alpha(words: Words, alpha: Floats) -> Words:
+    return (alpha + 0.5).astype(np.int32).view(np.uint32) << 24 | words & RGB
+
+
+def mix(start: Words, end: Words, amount: Floats | float) -> Words:
+    """The colour `amount` of the way to `end`, with the alpha of `start`."""
+    first = _channels(start)
+    return _join(first + (_channels(end) - first) * amount, start)
+
+
+def under(top: Words, bottom: Words) -> Words:
+    """Straight-alpha compositing. Where `bottom` is clear, `top` stays as it is."""
+    shows = bottom >= VISIBLE
+    result = np.where(shows, bottom, top)
+    both = (shows & (top >= VISIBLE)).nonzero()[0]
+    if len(both):
+        top, bottom = top.take(both), result.take(both)
+        top_alpha = alpha_of(top)
+        through = alpha_of(bottom) * (1 - top_alpha / 255)
+        alpha = top_alpha + through
+        result[both] = with_alpha(mix(top, bottom, through / alpha), alpha)
+    return result
+
+
+def blended(art: Words, paint: Words, mode: str) -> Words:
+    """What `paint` makes of `art` at full strength, with the alpha of `paint`."""
+    if mode == "add":
+        return _join(np.minimum(_channels(art) + _channels(paint), 255), paint)
+    if mode == "multiply":
+        return _join(_channels(art) * _channels(paint) / 255, paint)
+    return paint
+
+
+@lru_cache(maxsize=64)
+def gradient(start: str, end: str) -> Words:
+    """256 steps. Colours count by their opacity, so a fade to transparent does not darken."""
+    first, last = words_of(start), words_of(end)
+    along = np.linspace(0, 1, 256, dtype=np.float32)
+    alpha = alpha_of(first) * (1 - along) + alpha_of(last) * along
+    return with_alpha(mix(first, last, alpha_of(last) * along / np.maximum(alpha, 1e-6)), alpha)
+
+
+def snapped(words: Words, palette: tuple[str, ...]) -> Words:
+    """The nearest palette colours, with the alpha of `words`."""
+    choices = words_of(*palette)
+    distinct, inverse = np.unique(words & RGB, return_inverse=True)
+    points, targets = _channels(distinct).T, _channels(choices)
+    half_norms = (targets * targets).sum(axis=0) / 2
+    batch = max(1, 1_000_000 // len(choices))
+    nearest = np.concatenate(
+        [
+            (half_norms - points[start : start + batch] @ targets).argmin(axis=1)
+            for start in range(0, len(points), batch)
+        ]
+    )
+    return (choices & RGB).take(nearest).take(inverse) | words & OPAQUE
+
+
+def _channels(words: Words) -> Floats:
+    """Shaped (3, count): numpy is slow along a short last axis."""
+    return as_pixels(words)[:, :3].T.astype(np.float32, order="C")
+
+
+def _join(channels: Floats, alpha_from: Words) -> Words:
+    red, green, blue = (channels + 0.5).astype(np.int32).view(np.uint32)
+    joined: Words = red | green << 8 | blue << 16 | alpha_from & OPAQUE
+    return joined

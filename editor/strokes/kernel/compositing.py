@@ -1,0 +1,50 @@
+"""Laying coats on a tile: outside ones under what is there, inside ones onto the art."""
+
+import numpy as np
+
+from editor.core.pixels import Words
+from editor.strokes.kernel.bits import any_set, pack, places_of, unpack
+from editor.strokes.kernel.blending import (
+    VISIBLE,
+    alpha_of,
+    blended,
+    mix,
+    snapped,
+    under,
+    with_alpha,
+)
+from editor.strokes.kernel.coats import Coat, Patch
+
+Palette = tuple[str, ...]
+
+
+def paint_under(target: Words, coat: Coat, palette: Palette) -> None:
+    color = _snap(coat.color, palette)
+    # Most of a stroke lands on clear pixels, and needs no arithmetic.
+    clear = pack(target < VISIBLE)
+    if color[0] >= VISIBLE:
+        np.copyto(target, color[0], where=unpack(coat.flat & clear))
+    if any_set(rest := coat.flat & ~clear):
+        places = places_of(rest)
+        target[places] = under(target.take(places), color)
+    for patch in coat.patches:
+        paint = with_alpha(_snap(patch.colors, palette), alpha_of(patch.colors) * patch.coverage)
+        target[patch.places] = under(target.take(patch.places), paint)
+
+
+def paint_onto(art: Words, coat: Coat, blend: str, palette: Palette, layer: Words | None) -> None:
+    """Recolour `art`, keeping its alpha. `layer`, if any, gets the paint by itself."""
+    flat = [Patch(places_of(coat.flat), coat.color)] if any_set(coat.flat) else []
+    for patch in flat + coat.patches:
+        before = art.take(patch.places)
+        paint = _snap(blended(before, patch.colors, blend), palette)
+        strength = alpha_of(paint) * patch.coverage / 255
+        art[patch.places] = mix(before, paint, strength)
+        if layer is not None:
+            alone = with_alpha(paint, alpha_of(before) * strength)
+            below = layer.take(patch.places)
+            layer[patch.places] = np.where(alone >= VISIBLE, under(alone, below), below)
+
+
+def _snap(colors: Words, palette: Palette) -> Words:
+    return snapped(colors, palette) if palette else colors

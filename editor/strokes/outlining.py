@@ -1,0 +1,68 @@
+"""Outlining an image, or a stack of frames of one size."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from editor.core.limits import check_size
+from editor.core.pixels import Pixels, as_pixels, as_words
+from editor.strokes.bleed import bleed_colors
+from editor.strokes.holes import find_holes
+from editor.strokes.kernel.silhouette import solid_in
+from editor.strokes.painter import Painter
+from editor.strokes.settling import least_padding, settle
+from editor.strokes.style import Style
+from editor.strokes.threads import in_threads
+from editor.strokes.tiles import Tile, edges_of, split, whole
+
+
+@dataclass(frozen=True, eq=False)
+class Outlined:
+    pixels: Pixels
+    clipped: bool
+    """Whether a stroke ran off the canvas."""
+    painted: bool
+    """Whether a stroke reached any pixel."""
+
+
+def outline(pixels: Pixels, style: Style) -> Pixels:
+    """Outline a (height, width, 4) uint8 straight-alpha RGBA image, into a new array."""
+    if not isinstance(pixels, np.ndarray) or pixels.dtype != np.uint8 or pixels.shape[2:] != (4,):
+        raise ValueError("pixels must be a uint8 array shaped (height, width, 4)")
+    result: Pixels = outline_stack(pixels[None], style).pixels[0]
+    return result
+
+
+def outline_stack(
+    frames: Pixels, style: Style, *, outline_only: bool = False, bleed: bool = False
+) -> Outlined:
+    """Outline each frame of a (count, height, width, 4) stack by itself."""
+    art = as_words(frames if frames.strides[-1] == 1 else np.ascontiguousarray(frames))
+    style = settle(style, list(as_pixels(art)))
+    count, height, width = art.shape
+    padding = int(style.padding)
+    canvas = whole(art).grown(padding, padding)
+    check_size(width, height, count)
+    if not art.size:
+        return Outlined(np.zeros((*canvas.shape, 4), np.uint8), clipped=False, painted=False)
+
+    edges = edges_of(style.canvas)
+    holes = None if style.holes == "outline" else find_holes(solid_in(art, style.precision), edges)
+    painter = Painter(art, style, holes, outline_only)
+    result = np.empty(canvas.shape, np.uint32)
+
+    def paint(tile: Tile) -> bool:
+        painted, kept = painter.paint(tile), tile & canvas
+        result[kept.within(canvas)] = painted[kept.within(tile)]
+        if kept == tile:
+            return False
+        painted[kept.within(tile)] = 0
+        return bool(painted.any())
+
+    # Painting past a canvas that may be too small shows whether it is.
+    lacking = max(0, least_padding(style, (width, height)) - padding)
+    probed = canvas.grown(*(0 if edge == "wrap" else lacking for edge in edges))
+    clipped = any(in_threads(paint, split(probed, painter.reach)))
+    if bleed:
+        bleed_colors(result, edges)
+    return Outlined(as_pixels(result), clipped, painter.painted)

@@ -1,0 +1,94 @@
+"""Painting a settled style on any tile of a stack of frames."""
+
+import numpy as np
+
+from editor.core.pixels import Words
+from editor.strokes.kernel.bits import Bits, Mask, any_set, pack, unpack
+from editor.strokes.kernel.blending import OPAQUE, VISIBLE, words_of
+from editor.strokes.kernel.coats import Coat, Coater
+from editor.strokes.kernel.compositing import paint_onto, paint_under
+from editor.strokes.kernel.silhouette import Silhouette
+from editor.strokes.parts import SEAM, parts_of
+from editor.strokes.shader import shader_strokes, tapped
+from editor.strokes.style import Style
+from editor.strokes.tiles import Tile, cut, edges_of, surroundings, whole
+
+
+class Painter:
+    def __init__(self, art: Words, style: Style, holes: Mask | None, outline_only: bool) -> None:
+        """`art` and `holes` are shaped (frames, rows, columns)."""
+        self._art, self._style, self._holes = art, style, holes
+        self._outline_only = outline_only
+        self._edges = edges_of(style.canvas)
+        self._parts = parts_of(style)
+        self._palette = style.palette if isinstance(style.palette, tuple) else ()
+        self.reach = max((part.reach for part in self._parts), default=0)
+        self._spread = max(
+            (part.shift + SEAM + 1 if part.inside else part.reach for part in self._parts),
+            default=0,
+        )
+        self.painted = False
+        """Whether any stroke has reached a pixel."""
+
+    def paint(self, tile: Tile) -> Words:
+        box = surroundings(tile, whole(self._art), self._edges, self.reach, self._spread)
+        words = cut(self._art, box, self._edges).reshape(-1)
+        art = Silhouette(words, len(box.columns), self._style.precision)
+        if not art.solid.any() and not shader_strokes(self._style):
+            result = np.zeros_like(words) if self._outline_only else words
+        else:
+            result = self._paint(art, box, _bits_of(tile, box))
+        return result.reshape(box.shape)[tile.within(box)]
+
+    def _paint(self, art: Silhouette, box: Tile, wanted: Bits) -> Words:
+        holes = None if self._holes is None else cut(self._holes, box, self._edges).reshape(-1)
+        coater = Coater(art, self._parts, holes, self._style.holes == "fill")
+        shaded = self._shader_coats(art, box, wanted)
+        # Later coats measure the art as it was, so only a lone one can paint in place.
+        result = art.words if len(self._parts) + len(shaded) == 1 else art.words.copy()
+        layer = np.zeros_like(result) if self._outline_only else None
+
+        for part in reversed(self._parts):
+            if part.inside:
+                coat = self._noted(coater.coat(part, wanted & pack(art.words >= VISIBLE)))
+                paint_onto(result, coat, part.stroke.blend, self._palette, layer)
+        for coat in shaded.values():
+            result[unpack(coat.flat)] = 0  # The shader replaces a pixel, however translucent.
+
+        target = result if layer is None else layer
+        outside = [part for part in self._parts if not part.inside]
+        for part in (part for part in outside if part.holes_only):
+            paint_under(target, self._noted(coater.coat(part, wanted)), self._palette)
+        for index, stroke in enumerate(self._style.strokes):
+            if index in shaded:
+                paint_under(target, self._noted(shaded[index]), self._palette)
+            elif part := next((part for part in outside if part.stroke is stroke), None):
+                uncovered = wanted & pack(target < OPAQUE) if part.smooth else wanted
+                paint_under(target, self._noted(coater.coat(part, uncovered)), self._palette)
+        return target
+
+    def _shader_coats(self, art: Silhouette, box: Tile, wanted: Bits) -> dict[int, Coat]:
+        drawn = shader_strokes(self._style)
+        return {
+            index: Coat(
+                words_of(stroke.color),
+                pack(tapped(self._art, box, self._style, stroke.width)) & art.side(False) & wanted,
+                [],
+            )
+            for index, stroke in enumerate(self._style.strokes)
+            if stroke in drawn
+        }
+
+    def _noted(self, coat: Coat) -> Coat:
+        if coat.patches or any_set(coat.flat):
+            self.painted = True
+        return coat
+
+
+def _bits_of(tile: Tile, box: Tile) -> Bits:
+    _, rows, columns = tile.within(box)
+    row = np.zeros(len(box.columns), np.bool_)
+    row[columns] = True
+    bits = np.zeros((*box.shape[:2], len(row) // 8), np.uint8)
+    bits[:, rows] = pack(row)
+    return bits.reshape(-1)
