@@ -51,6 +51,7 @@ class _Track:
         self.path, self.interpolation = channels[0].path, channels[0].interpolation
         self.nodes = np.array([channel.node for channel in channels])
         self.values = np.concatenate([channel.values for channel in channels], dtype=float)
+        np.nan_to_num(self.values, copy=False, posinf=0, neginf=0)
         self.times = np.concatenate([channel.times for channel in channels], dtype=float)
         counts = np.array([len(channel.times) for channel in channels])
         self.last = np.cumsum(counts) - 1

@@ -41,6 +41,10 @@ class Material:
     double_sided: bool = False
 
 
+PLAIN = Material(color=(0.45, 0.45, 0.45, 1), double_sided=True)
+"""For a file with no colours: a grey on which a rim shows, as it would not on white."""
+
+
 def srgb_to_linear(colors: Floats) -> Floats:
     """For (..., 4) colours from 0 to 1; alpha stays as it is."""
     linear = np.clip(colors, 0, 1)

@@ -16,7 +16,7 @@ def face_normals(positions: Floats, triangles: Ints) -> Floats:
 def creased_normals(positions: Floats, triangles: Ints) -> tuple[Floats, Ints]:
     """Normals that are smooth but for hard edges, and which one each of (m, 3) corners takes."""
     faces = face_normals(positions, triangles)
-    places = distinct_rows(positions + np.float32(0))[1][triangles]  # Adding turns -0 into 0.
+    places = np.unique(row_keys(positions), return_inverse=True)[1][triangles]
     _, fans = np.unique(_smooth_fans(places, faces), return_inverse=True)
     weighted = faces[:, None] * _corner_angles(positions[triangles])[..., None]
     normals = unit(summed(weighted.reshape(-1, 3), fans, int(fans.max()) + 1))
@@ -28,15 +28,24 @@ def summed(rows: Floats, groups: Ints, count: int) -> Floats:
     return np.column_stack([np.bincount(groups, column, count) for column in rows.T])
 
 
-def distinct_rows(rows: Floats | Ints) -> tuple[Ints, Ints]:
-    """The place of one row of each kind, and the kind of every row."""
-    order = np.lexsort(rows.T)
-    ordered = rows[order]
-    starts = np.ones(len(rows), bool)
-    starts[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
-    kinds = np.empty(len(rows), np.intp)
-    kinds[order] = np.cumsum(starts) - 1
-    return order[starts], kinds
+def distinct(keys: Ints) -> tuple[Ints, Ints]:
+    """Where each different key first appears, in order, and which of those every key is."""
+    _, firsts, kinds = np.unique(keys, return_index=True, return_inverse=True)
+    order = np.argsort(firsts)
+    ranks = np.empty_like(order)
+    ranks[order] = np.arange(len(order))
+    return firsts[order], ranks[kinds]
+
+
+def row_keys(*tables: Floats) -> Ints:
+    """A 64-bit hash of each row of the tables, side by side."""
+    keys = np.zeros(len(tables[0]), np.uint64)
+    for table in tables:
+        for column in table.T:
+            keys += (column.astype(np.float32) + np.float32(0)).view(np.uint32)  # -0 becomes 0.
+            keys *= np.uint64(0x9E3779B97F4A7C15)
+            keys ^= keys >> np.uint64(29)
+    return keys
 
 
 def _corner_angles(points: Floats) -> Floats:

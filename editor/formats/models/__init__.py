@@ -1,0 +1,33 @@
+"""3D models. Each reader is loaded when a file of its kind is first opened."""
+
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from editor.core.errors import FileError
+
+if TYPE_CHECKING:
+    from editor.scene.model import Model
+
+_READERS = {
+    ".glb": "gltf.reading",
+    ".gltf": "gltf.reading",
+    ".fbx": "fbx.reading",
+    ".obj": "obj",
+    ".stl": "stl",
+    ".ply": "ply",
+}
+MODEL_SUFFIXES = tuple(_READERS)
+
+
+def is_model(path: Path) -> bool:
+    return path.suffix.lower() in _READERS
+
+
+def read_model(path: Path) -> "Model":
+    """Raises `FileError`. Smaller troubles, such as a missing texture, are in the model's notes."""
+    from editor.formats.models.source import read_with
+
+    if not is_model(path):
+        raise FileError(path, f"not a model that Rimline reads ({', '.join(MODEL_SUFFIXES)})")
+    return read_with(import_module(f"{__name__}.{_READERS[path.suffix.lower()]}").read, path)

@@ -1,0 +1,1 @@
+"""FBX, through ufbx. Only `reading` may be imported outside the child process."""

@@ -1,0 +1,40 @@
+"""Reads an FBX file in a child process, where a crash in ufbx costs only an error message."""
+
+import mmap
+import re
+from pathlib import Path
+
+from editor.core.child import call_in_child
+from editor.core.endings import Crashed
+from editor.core.errors import RimlineError
+from editor.core.limits import MAX_TRIANGLES
+from editor.formats.models.source import Source, read_with
+from editor.scene.model import Model
+
+_CORNER_COUNT = re.compile(rb"PolygonVertexIndex(?:i(....)|: \*(\d{1,15}))", re.DOTALL)
+
+
+def read(source: Source) -> Model:
+    _check_headers(source.path)
+    try:
+        model = call_in_child(_read_here, source.path)
+    except Crashed:
+        raise RimlineError("the FBX loader crashed on it; the file may be damaged") from None
+    source.notes += model.notes
+    source.files += model.sources
+    return model
+
+
+def _check_headers(path: Path) -> None:
+    """The arrays' headers give the corners, and every three of those make a triangle at least."""
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        counts = _CORNER_COUNT.findall(data)
+    corners = sum(int(text or 0) + int.from_bytes(binary, "little") for binary, text in counts)
+    if corners > 3 * MAX_TRIANGLES:
+        raise RimlineError(f"it is over the limit of {MAX_TRIANGLES:,} triangles")
+
+
+def _read_here(path: Path) -> Model:
+    from editor.formats.models.fbx.scene import read_scene
+
+    return read_with(read_scene, path)

@@ -1,0 +1,107 @@
+"""The material libraries that an OBJ file names."""
+
+import posixpath
+import re
+from dataclasses import dataclass, replace
+
+from editor.formats.models.phong import phong_material
+from editor.formats.models.source import Source
+from editor.formats.models.textures import Images
+from editor.scene.material import PLAIN, Material, Texture
+
+_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
+_OPTION = re.compile(
+    rf"-(?:(o|s|t|mm)((?:\s+{_NUMBER}){{1,3}})"
+    r"|(bm|clamp|blendu|blendv|boost|cc|texres|imfchan|type|colorspace)\s+(\S+))\s+",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class TiledMaterial:
+    material: Material = PLAIN
+    scale: tuple[float, ...] = (1, 1)
+    offset: tuple[float, ...] = (0, 0)
+    """Both apply to texture coordinates."""
+
+
+class Libraries:
+    def __init__(self, source: Source, statements: list[str]) -> None:
+        """Each of `statements` is one name, spaces and all, or else several."""
+        self._source, self._images = source, Images(source)
+        self._entries: dict[str, tuple[str, dict[str, str]]] = {}
+        self._read: dict[str, TiledMaterial] = {"": TiledMaterial()}
+        self._complete = True
+        for statement in dict.fromkeys(statements):
+            if not (self._add(statement) or sum(map(self._add, statement.split()))):
+                self._complete = self._add(f"{source.path.stem}.mtl")
+                if not self._complete:
+                    source.notes.append(f"material library {statement!r} is missing")
+
+    def get(self, name: str) -> TiledMaterial:
+        if name not in self._read:
+            entry = self._entries.get(name.casefold()) if name not in self._entries else None
+            if entry := entry or self._entries.get(name):
+                self._read[name] = self._material(name, *entry)
+            else:
+                self._read[name] = TiledMaterial()
+                if self._complete and self._entries:
+                    self._source.notes.append(f"material {name!r} is missing")
+        return self._read[name]
+
+    def _add(self, name: str) -> bool:
+        path = self._source.find(name.strip('"'))
+        if path is None:
+            return False
+        folder = posixpath.dirname(name.replace("\\", "/"))
+        values: dict[str, str] = {}
+        for line in path.read_text("utf-8-sig", "replace").split("\n"):
+            key, value = statement(line)
+            if key == "newmtl":
+                self._entries[value] = folder, (values := {})
+                self._entries.setdefault(value.casefold(), self._entries[value])
+            values[key] = value
+        return True
+
+    def _material(self, name: str, folder: str, values: dict[str, str]) -> TiledMaterial:
+        texture, tiling = self._map(folder, values, "map_kd")
+        bump, options = self._map(folder, values, "norm", "map_kn", "map_bump", "bump")
+        opacity_map, _ = self._map(folder, values, "map_d")
+        color = _numbers(values.get("kd", ""))
+        if "map_kd" in values and not any(color):
+            color = ()  # A stand-in for the texture, and no use without it.
+        opacity = _numbers(values.get("d", ""), 1 - _numbers(values.get("tr", ""), 0)[0])[0]
+        material = phong_material(name, (color * 3)[:3], opacity, texture, bump, opacity_map)
+        tiling = tiling or options
+        return TiledMaterial(
+            replace(material, normal_scale=_numbers(options.get("bm", ""), 1)[0]),
+            _numbers(tiling.get("s", ""), 1, 1)[:2],
+            _numbers(tiling.get("o", ""), 0, 0)[:2],
+        )
+
+    def _map(
+        self, folder: str, values: dict[str, str], *keys: str
+    ) -> tuple[Texture | None, dict[str, str]]:
+        text = next(filter(None, map(values.get, keys)), "")
+        options = {}
+        while option := _OPTION.match(text):
+            options[(option[1] or option[3]).lower()] = option[2] or option[4]
+            text = text[option.end() :]
+        name, _, strength = text.partition(" -bm ")
+        if strength:
+            options["bm"] = strength
+        name = name.strip('" ')
+        pixels = self._images.named(name, posixpath.join(folder, name)) if name else None
+        wrap = "clamp" if options.get("clamp", "").lower() == "on" else "repeat"
+        return None if pixels is None else Texture(pixels, (wrap, wrap)), options
+
+
+def statement(line: str) -> tuple[str, str]:
+    """A line's keyword in lower case, and the rest."""
+    words = line.split(None, 1)
+    return (words[0].lower() if words else ""), (words[1].strip() if len(words) > 1 else "")
+
+
+def _numbers(text: str, *defaults: float) -> tuple[float, ...]:
+    found = [float(each) for each in re.findall(_NUMBER, text.partition("#")[0].lower())]
+    return *found, *defaults[len(found) :]

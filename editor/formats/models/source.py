@@ -1,0 +1,81 @@
+"""A model's file, and the files that it names."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from editor.core.errors import RimlineError, blaming
+from editor.scene.model import Model
+
+_LARGEST_COORDINATE = 1e15
+_REMOTE = re.compile(r"//|[a-z][a-z0-9+.-]+:", re.IGNORECASE)
+
+
+class Source:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.files = [path]
+        self.notes: list[str] = []
+        self._folder = Path(os.path.normpath(path.absolute().parent))
+
+    def find(self, name: str) -> Path | None:
+        """The file that the model calls `name`, in any letter case and with either slash."""
+        for candidate in self._candidates(name.replace("\\", "/")):
+            try:
+                found = _in_any_case(candidate)
+                if found and found.is_file():
+                    self.files.append(found)
+                    return found
+            except (OSError, ValueError):
+                continue
+        return None
+
+    def _candidates(self, name: str) -> Iterator[Path]:
+        """Where it says, then where such files end up when a model leaves its author's machine.
+
+        Shares, other drives and other top folders may be the network, and are never touched.
+        """
+        stated = Path(os.path.normpath(self._folder / name))
+        reach = 1 if self._folder.drive else 2
+        near = self._folder.parts[:reach]
+        if not _REMOTE.match(name) and stated.parts[: len(near)] == near:
+            yield stated
+        leaf = name.rpartition("/")[2].rpartition(":")[2]
+        yield self._folder / leaf
+        yield self._folder / "textures" / leaf
+        yield self._folder / f"{self.path.stem}.fbm" / leaf
+        yield self._folder.parent / "textures" / leaf
+
+
+def read_with(reader: Callable[[Source], Model], path: Path) -> Model:
+    source = Source(path)
+    with blaming(path), np.errstate(all="ignore"):
+        if path.exists() and not path.is_file():
+            raise RimlineError("not a file")
+        if not path.stat().st_size:
+            raise RimlineError("the file is empty")
+        try:
+            model = reader(source)
+        except MemoryError:
+            raise RimlineError("not enough memory to read the model") from None
+        if not model.parts:
+            raise RimlineError("the model has no triangles")
+        notes, files = tuple(dict.fromkeys(source.notes)), tuple(dict.fromkeys(source.files))
+        model = replace(model, notes=notes, sources=files)
+        if not np.abs(model.rest.bounds()).max() < _LARGEST_COORDINATE:
+            raise RimlineError("the model's coordinates are not usable numbers")
+        return model
+
+
+def _in_any_case(path: Path) -> Path | None:
+    if path.exists():
+        return path
+    folder = _in_any_case(path.parent) if len(path.parts) in range(2, 100) else None
+    if folder is None or not folder.is_dir():
+        return None
+    name = path.name.casefold()
+    return min((each for each in folder.iterdir() if each.name.casefold() == name), default=None)
