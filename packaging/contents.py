@@ -44,12 +44,11 @@ _SYSTEM_LIBRARIES = re.compile(
 def own_modules() -> list[str]:
     """All of Rimline, since it imports many of its modules by name."""
     files = [path.relative_to(ROOT) for path in (ROOT / "editor").rglob("*.py")]
-    names = [".".join(path.with_suffix("").parts).removesuffix(".__init__") for path in files]
-    return [*sorted(names), "editor.resources"]
+    return sorted(".".join(path.with_suffix("").parts).removesuffix(".__init__") for path in files)
 
 
 def resources(licenses: Path) -> list[Entry]:
-    """The resources folder, with the complete `licenses` in place of the short one."""
+    """`editor.resources`, a plain folder, with the complete `licenses` for the short text."""
     entries = []
     for path in sorted((ROOT / "resources").rglob("*")):
         name = path.relative_to(ROOT)

@@ -18,7 +18,7 @@ windows_path() { echo "Z:${1//\//\\}"; }
 piped() { true | "$@" 2>&1 | cat; }
 
 install_tools() {
-  local tools=(wine wine64 nsis binutils-mingw-w64-x86-64 xvfb xauth xdotool openbox libgl1-mesa-dri)
+  local tools=(wine wine64 nsis binutils-mingw-w64-x86-64 xvfb xauth xdotool openbox unzip libgl1-mesa-dri)
   dpkg --status "${tools[@]}" >/dev/null 2>&1 && return
   apt-get update
   DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends "${tools[@]}"
@@ -69,6 +69,56 @@ build() {
   run_python build packaging/build.py --this-python
   makensis -V2 build/package/installer.nsi
   ls -l dist/*windows*
+}
+
+fail() { echo "$1" >&2; exit 1; }
+
+# The tests run on Linux, and start the Windows programs. The window opens on a display of theirs,
+# so the session on ours has to end first.
+try_folder() {
+  RIMLINE_COMMAND="env DISPLAY=$DISPLAY wine '$1/rimline-cli.exe'" \
+    RIMLINE_WINDOW="sh -c 'wineserver --wait; exec wine \"\$@\"' sh '$1/Rimline.exe'" \
+    uv run tests/run.py tests/packaging/test_installed.py --basetemp "$work/scratch" "${@:2}"
+}
+
+# Prints how many registry keys and values of the user's name Rimline.
+registered() {
+  wineserver --wait
+  grep --count --extended-regexp 'Rimline\.File|Uninstall.*Rimline' "$WINEPREFIX/user.reg" || true
+}
+
+try() {
+  local user installed shortcut preset
+  user=$WINEPREFIX/drive_c/users/$(id --user --name)
+  installed=$user/AppData/Local/Programs/Rimline
+  shortcut="$user/AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Rimline.lnk"
+  preset=$user/AppData/Roaming/Rimline/presets/Mine.toml
+
+  echo "== Installing, and again over the first"
+  piped wine dist/*-setup.exe /S
+  touch "$installed/_internal/stale.dll"
+  piped wine dist/*-setup.exe /S
+  [[ ! -e $installed/_internal/stale.dll ]] || fail "The upgrade kept an old file"
+  [[ -e $shortcut ]] || fail "No Start menu entry"
+  piped wine reg query 'HKCU\Software\Classes\.aseprite\OpenWithProgids' /v Rimline.File
+  x86_64-w64-mingw32-objdump -p "$installed/Rimline.exe" | grep "Subsystem.*Windows GUI"
+  x86_64-w64-mingw32-objdump -p "$installed/rimline-cli.exe" | grep "Subsystem.*Windows CUI"
+  mkdir -p "$(dirname "$preset")"
+  echo "version = 1" >"$preset"
+  piped wine "$installed/rimline-cli.exe" presets | grep Mine
+  try_folder "$installed"
+
+  echo "== Uninstalling"
+  piped wine "$installed/Uninstall.exe" /S
+  [[ $(registered) == 0 ]] || fail "The registry still names Rimline"
+  [[ ! -e $installed && ! -e $shortcut ]] || fail "Files were left behind"
+  [[ -e $preset ]] || fail "The user's preset was removed"
+
+  echo "== The portable zip"
+  rm -rf "$work/portable"
+  unzip -q dist/*-windows-x64.zip -d "$work/portable"
+  try_folder "$work"/portable/* -k "version or shows_a_sprite"
+  echo "All passed."
 }
 
 install_tools

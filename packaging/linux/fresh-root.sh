@@ -1,0 +1,81 @@
+#!/usr/bin/env bash
+# Proves the packages in dist/ on a fresh Debian 12 that has no Python. Run it as root.
+#
+# It installs the .deb with apt, runs it on X11 and on Wayland, runs the portable archive, and
+# removes the .deb. The screen and the tests stay outside, so they lend the root nothing.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+self=$PWD/packaging/linux/fresh-root.sh
+work=${ROOT_WORK:-$PWD/build/fresh-root}
+fresh=$work/root
+scratch=$work/scratch
+
+# Runs a command in the fresh root. Its mounts are private, and end with it.
+inside() {
+  # shellcheck disable=SC2016
+  exec unshare --mount sh -ec '
+    for folder in /dev /proc "$2"; do mount --rbind "$folder" "$1$folder"; done
+    root=$1 folder=$3 && shift 3
+    exec chroot "$root" env --chdir="$folder" PATH=/usr/sbin:/usr/bin "$@"' \
+    inside "$fresh" "$scratch" "$@"
+}
+
+# The same under Weston, which shows itself in an X window. The program is given no X display.
+inside_wayland() {
+  export XDG_RUNTIME_DIR=$scratch WAYLAND_DISPLAY=wayland-$$
+  env --unset WAYLAND_DISPLAY weston --backend=x11-backend.so --use-pixman --fullscreen \
+    --socket="$WAYLAND_DISPLAY" --log="$scratch/weston.log" &
+  trap 'kill $!' EXIT
+  until [[ -S $scratch/$WAYLAND_DISPLAY ]]; do kill -0 $! && sleep 0.1; done
+  (unset DISPLAY && inside "$@")
+}
+
+try() {
+  ROOT_WORK=$work RIMLINE_COMMAND="'$self' $1" \
+    uv run tests/run.py tests/packaging/test_installed.py --basetemp "$scratch/$2" "${@:3}"
+}
+
+# Every path but those of dpkg and apt themselves.
+paths() { (cd "$fresh" && find etc opt usr | sort); }
+
+prove() {
+  if ! dpkg --status debootstrap weston >/dev/null 2>&1; then
+    apt-get update
+    apt-get install --yes --no-install-recommends debootstrap weston
+  fi
+  rm -rf --one-file-system "$fresh" "$scratch"
+  mkdir -p "$scratch" "$work/downloads"
+  debootstrap --variant=minbase --cache-dir="$work/downloads" bookworm "$fresh" >"$work/log"
+  mkdir -p "$fresh$scratch"
+  cp dist/rimline_*.deb "$scratch/rimline.deb"
+  (inside / apt-get install --yes --no-install-recommends "$scratch/rimline.deb") >>"$work/log"
+  if compgen -G "$fresh/usr/bin/python*"; then
+    echo "The root has a Python" >&2
+    exit 1
+  fi
+
+  echo "== The .deb, on X11"
+  try "x11 rimline" x11
+  echo "== The .deb, on Wayland"
+  try "wayland rimline" wayland -k window
+
+  echo "== Removing the .deb"
+  (inside / apt-get remove --yes rimline) >>"$work/log"
+  if paths | grep -i rimline; then
+    echo "These were left behind" >&2
+    exit 1
+  fi
+
+  echo "== The portable archive"
+  mkdir "$fresh/opt/portable"
+  tar --extract --file dist/rimline-*-linux-*.tar.gz --directory "$fresh/opt/portable" \
+    --strip-components 1
+  try "x11 /opt/portable/rimline" portable
+  echo "All passed."
+}
+
+case ${1:-} in
+x11) inside "$OLDPWD" "${@:2}" ;;
+wayland) inside_wayland "$OLDPWD" "${@:2}" ;;
+*) prove ;;
+esac
