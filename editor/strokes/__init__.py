@@ -2,10 +2,11 @@
 
 from editor.strokes.drafts import Drafts
 from editor.strokes.outlining import Outlined, outline, outline_stack
-from editor.strokes.settling import least_padding, settle
+from editor.strokes.settling import Art, least_padding, settle
 from editor.strokes.style import Stroke, Style
 
 __all__ = [
+    "Art",
     "Drafts",
     "Outlined",
     "Stroke",

@@ -14,7 +14,7 @@ from editor.strokes.kernel.silhouette import solid_in
 _BAND = 1 << 17
 """Pixels looked at in one go."""
 _ENOUGH_CORNERS = 400
-_CRISP_SHARE = 0.3
+_CRISP_SHARE = 0.25
 
 
 def solid_mask(pixels: Pixels, precision: float) -> Mask:
@@ -78,10 +78,13 @@ def _body_colors(band: Words) -> Words:
 
 def _corner_alphas(band: Words) -> Words:
     """The alphas, shaped (4, count), of the 2×2 blocks with one or three solid pixels."""
-    solid = solid_in(band, 0.5)
+    solid = solid_in(band, int(band.max(initial=0) >> 24) / 510)
     rows = solid[1:] ^ solid[:-1]
+    width = max(1, band.shape[1] - 1)
     corners = (rows[:, 1:] ^ rows[:, :-1]).ravel().nonzero()[0]
-    y, x = np.divmod(corners, max(1, band.shape[1] - 1))
+    # A step has two corners side by side. A lone right angle is crisp in any kind of art.
+    paired = np.isin(corners, corners + np.array([[-width], [-1], [1], [width]]), kind="table")
+    y, x = np.divmod(corners[paired] if paired.any() else corners, width)
     return band[y + np.array([[0], [0], [1], [1]]), x + np.array([[0], [1], [0], [1]])] >> 24
 
 

@@ -40,8 +40,7 @@ class Drafts:
         width, height = (math.ceil(side / shrink) for side in rect[2:])
         region = Tile(range(1), range(top, top + height), range(left, left + width))
         art = as_words(self._level(shrink))[None]
-        if shrink > 1:
-            style = replace(style, strokes=tuple(_shrunk(s, shrink) for s in style.strokes))
+        style = scaled(style, shrink)
         painter = Painter(art, style, self._holes_in(art, style), outline_only)
         result = np.empty(region.shape, np.uint32)
 
@@ -53,9 +52,7 @@ class Drafts:
 
     def _level(self, shrink: int) -> Pixels:
         if shrink not in self._levels:
-            from PIL import Image  # A small sprite's first paint does without it.
-
-            self._levels[shrink] = np.asarray(Image.fromarray(self._levels[1]).reduce(shrink))
+            self._levels[shrink] = reduced(self._levels[1], shrink)
         return self._levels[shrink]
 
     def _holes_in(self, art: Words, style: Style) -> Mask | None:
@@ -66,6 +63,26 @@ class Drafts:
             known = key, find_holes(solid_in(art, style.precision), edges_of(style.canvas))
             self._holes = known
         return known[1]
+
+
+def reduced(pixels: Pixels, shrink: int) -> Pixels:
+    """An image or a stack, `shrink` times smaller. Colours are averaged by their opacity."""
+    from PIL import Image  # A small sprite's first paint does without it.
+
+    *count, height, width, _ = pixels.shape
+    if height % shrink or width % shrink:
+        margins = [(0, 0)] * len(count) + [(0, -height % shrink), (0, -width % shrink), (0, 0)]
+        pixels = np.pad(pixels, margins)
+    image = Image.fromarray(pixels.reshape(-1, *pixels.shape[-2:])).reduce(shrink)
+    return np.asarray(image).reshape(*count, -1, image.width, 4)
+
+
+def scaled(style: Style, shrink: int) -> Style:
+    """A settled style that looks the same on art `shrink` times smaller."""
+    if shrink == 1:
+        return style
+    strokes = tuple(_shrunk(stroke, shrink) for stroke in style.strokes)
+    return replace(style, strokes=strokes, padding=math.ceil(int(style.padding) / shrink))
 
 
 def _shrunk(stroke: Stroke, shrink: int) -> Stroke:

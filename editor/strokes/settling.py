@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from editor.core.pixels import Pixels
 from editor.strokes.art import is_hard_edged, main_colors
@@ -13,25 +14,36 @@ from editor.strokes.style import Style
 _SPRITE_PALETTE_SIZE = 256
 
 
-def settle(style: Style, frames: Sequence[Pixels]) -> Style:
+class Art:
+    """A file's frames. Keep one to settle many styles: it looks at the pixels only once."""
+
+    def __init__(self, frames: Sequence[Pixels]) -> None:
+        self._frames = frames
+        self.sizes = {(frame.shape[1], frame.shape[0]) for frame in frames}
+
+    @cached_property
+    def method(self) -> str:
+        return "pixel" if is_hard_edged(self._frames) else "smooth"
+
+    @cached_property
+    def palette(self) -> tuple[str, ...]:
+        return main_colors(self._frames, _SPRITE_PALETTE_SIZE)
+
+
+def settle(style: Style, frames: Art | Sequence[Pixels]) -> Style:
     """Decide, once for all of a file's frames, everything that `style` leaves to the art."""
+    art = frames if isinstance(frames, Art) else Art(frames)
     if style.canvas != "grow":
         padding = 0
     elif isinstance(style.padding, int):
         padding = style.padding
     else:
-        sizes = {(frame.shape[1], frame.shape[0]) for frame in frames}
-        padding = max((least_padding(style, size) for size in sizes), default=0)
+        padding = max((least_padding(style, size) for size in art.sizes), default=0)
 
-    strokes = style.strokes
-    if any(stroke.method == "auto" for stroke in strokes):
-        method = "pixel" if is_hard_edged(frames) else "smooth"
-        strokes = tuple(replace(s, method=method) if s.method == "auto" else s for s in strokes)
-
-    palette = style.palette
-    if palette == "sprite":
-        palette = main_colors(frames, _SPRITE_PALETTE_SIZE) or None
-
+    strokes = tuple(
+        replace(s, method=art.method) if s.method == "auto" else s for s in style.strokes
+    )
+    palette = (art.palette or None) if style.palette == "sprite" else style.palette
     if (strokes, padding, palette) == (style.strokes, style.padding, style.palette):
         return style
     return replace(style, strokes=strokes, padding=padding, palette=palette)
