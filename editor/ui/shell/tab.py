@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 
 class Tab(QWidget):
+    commands_changed = Signal()
+
     def __init__(self, hub: Hub) -> None:
         super().__init__()
         self.hub = hub
@@ -27,7 +29,9 @@ class Tab(QWidget):
 
     def action(self, name: str, handler: Callable[..., object], text: str | None = None) -> QAction:
         """Offer a command of the actions table while this tab is showing."""
-        return bind(self, name, handler, text)
+        action = bind(self, name, handler, text)
+        self.commands_changed.emit()
+        return action
 
     def set_title(self, text: str) -> None:
         """Name the open document in the window's title."""

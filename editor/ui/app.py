@@ -1,0 +1,23 @@
+"""Starts the editor."""
+
+import gc
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from editor.core.errors import RimlineError
+from editor.ui.libraries import check_system
+
+
+def run(paths: Sequence[Path]) -> int:
+    """Show the window on `paths`, and return the exit status once it closes."""
+    try:
+        check_system()  # Importing Qt is what would abort.
+    except RimlineError as error:
+        print(f"rimline: {error}", file=sys.stderr)
+        return 1
+    gc.disable()  # The application collects on the UI thread instead.
+
+    from editor.ui.shell.application import Application
+
+    return Application().run(paths)

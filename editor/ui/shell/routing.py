@@ -1,0 +1,69 @@
+"""Decides which tab each opened path is for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from editor.core.errors import RimlineError
+from editor.formats.atlases.finding import ATLAS_SUFFIXES
+from editor.formats.models import MODEL_SUFFIXES, is_model
+from editor.formats.sprites import FORMATS
+
+_MODEL_COMPANIONS = (".mtl", ".bin")
+
+
+@dataclass
+class Routes:
+    tabs: dict[str, list[Path]] = field(default_factory=dict)
+    """By tab name. The last is the one to show."""
+    presets: list[Path] = field(default_factory=list)
+
+
+def route(paths: Sequence[Path]) -> Routes:
+    """One picture is for the sprite tab; several, a folder or a job are for the batch."""
+    routes = Routes()
+    models: list[Path] = []
+    art: list[Path] = []
+    for path in dict.fromkeys(paths):
+        if is_model(path) and not path.is_dir():
+            models.append(path)
+        elif _is_toml(path) and not _is_job(path):
+            routes.presets.append(path)
+        else:
+            art.append(path)
+    if models:
+        art = [path for path in art if path.suffix.lower() not in _MODEL_COMPANIONS]
+    if art:
+        is_single = len(art) == 1 and not (art[0].is_dir() or _is_toml(art[0]))
+        routes.tabs["sprite" if is_single else "batch"] = art
+    if models:
+        routes.tabs["mesh"] = models
+    return routes
+
+
+def open_filter() -> str:
+    """The file types of the Open dialog."""
+    kinds = {
+        "Sprites": [*(f".{name}" for name in FORMATS), *ATLAS_SUFFIXES],
+        "Models": list(MODEL_SUFFIXES),
+        "Presets and jobs": [".toml"],
+    }
+    everything = [suffix for suffixes in kinds.values() for suffix in suffixes]
+    filters = [
+        f"{name} ({' '.join(f'*{suffix}' for suffix in dict.fromkeys(suffixes))})"
+        for name, suffixes in ({"Everything Rimline opens": everything} | kinds).items()
+    ]
+    return ";;".join([*filters, "All files (*)"])
+
+
+def _is_toml(path: Path) -> bool:
+    return path.suffix.lower() == ".toml" and not path.is_dir()
+
+
+def _is_job(path: Path) -> bool:
+    from editor.formats.presets import read_toml
+
+    try:
+        return "inputs" in read_toml(path)
+    except RimlineError:
+        return False  # Reading it as a preset will say what is wrong.
