@@ -1,0 +1,1 @@
+"""Stills, animations and layered documents. Each codec is imported on first use."""

@@ -1,0 +1,20 @@
+"""JPEG, read only."""
+
+from contextlib import closing
+from io import BytesIO
+from typing import BinaryIO
+
+from editor.formats.images.exif import upright
+from editor.formats.images.pillow import open_image, read_frame
+from editor.formats.images.samples import sprite_of
+from editor.sprite.model import Sprite
+
+
+def measure(file: BinaryIO) -> tuple[int, int, int]:
+    return *open_image(file, "JPEG").size, 1
+
+
+def decode(data: bytes) -> Sprite:
+    with closing(open_image(BytesIO(data), "JPEG")) as image:
+        sprite, exif = sprite_of(read_frame(image)), image.info.get("exif", b"")
+    return upright(sprite, exif)

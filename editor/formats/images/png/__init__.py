@@ -1,0 +1,6 @@
+"""PNG and APNG."""
+
+from editor.formats.images.png.decoding import decode, measure
+from editor.formats.images.png.encoding import encode, encode_png
+
+__all__ = ["decode", "encode", "encode_png", "measure"]

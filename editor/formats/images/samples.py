@@ -1,0 +1,107 @@
+"""Turning the samples that files store into 8-bit RGBA."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from editor.core.errors import RimlineError
+from editor.core.limits import check_size
+from editor.core.pixels import Pixels, as_words
+from editor.sprite.model import Frame, Size, Sprite, Traits
+
+_STRIP_PIXELS = 1 << 16
+
+
+def cut_short() -> RimlineError:
+    return RimlineError("the file is cut short")
+
+
+def check_extent(width: int, height: int, frames: int = 1) -> None:
+    if min(width, height, frames) < 1:
+        raise RimlineError("the image has no pixels")
+    check_size(width, height, frames)
+
+
+def depth_notes(bits: int) -> tuple[str, ...]:
+    return (f"{bits} bits a channel were reduced to 8",) if bits > 8 else ()
+
+
+def rgb_profile(profile: bytes | None) -> bytes | None:
+    """The ICC profile, unless it is for grey or CMYK and so cannot describe RGBA."""
+    return profile if profile and profile[16:20] == b"RGB " else None
+
+
+def strips(height: int, width: int) -> Iterator[slice]:
+    """Runs of rows whose temporary arrays stay small."""
+    step = max(1, _STRIP_PIXELS // max(1, width))
+    return (slice(top, top + step) for top in range(0, height, step))
+
+
+def to_8_bits(samples: NDArray[np.unsignedinteger], top: int) -> Pixels:
+    """Samples that run from 0 to `top`, scaled and rounded."""
+    wide = samples.astype(np.uint32 if top < 1 << 23 else np.uint64)
+    return ((wide * 255 + top // 2) // top).astype(np.uint8)
+
+
+def opaque_palette(rgb: bytes | memoryview) -> Pixels:
+    count = min(len(rgb) // 3, 256)
+    palette = np.full((count, 4), 255, np.uint8)
+    palette[:, :3] = np.frombuffer(rgb, np.uint8, count * 3).reshape(count, 3)
+    return palette
+
+
+def look_up(palette: Pixels, indices: Pixels) -> Pixels:
+    """The colours of `indices`. One past the palette's end is black, as browsers draw it."""
+    colors = np.full(256, 0xFF000000, np.uint32)
+    colors[: len(palette)] = as_words(palette)
+    pixels = np.empty((*indices.shape, 4), np.uint8)
+    words = as_words(pixels)
+    for rows in strips(*indices.shape):
+        colors.take(indices[rows], out=words[rows], mode="wrap")
+    return pixels
+
+
+def unpack_bit_fields(stored: Pixels, masks: tuple[int, ...]) -> Pixels:
+    """Little-endian pixels, shaped (height, width, bytes), with RGBA under the four masks."""
+    height, width, size = stored.shape
+    pixels = np.zeros((height, width, 4), np.uint8)
+    pixels[..., 3] = 255
+    for rows in strips(height, width):
+        packed = np.zeros_like(pixels[rows])
+        packed[..., :size] = stored[rows]
+        for channel, mask in enumerate(masks):
+            if mask:
+                shift = (mask & -mask).bit_length() - 1
+                top, field = mask >> shift, (as_words(packed) & mask) >> shift
+                pixels[rows, :, channel] = field if top == 255 else to_8_bits(field, top)
+    return pixels
+
+
+def stored_pixels(
+    data: bytes, start: int, size: Size, pixel_bytes: int, alignment: int = 1
+) -> Pixels:
+    """A (height, width, pixel_bytes) view of uncompressed rows."""
+    width, height = size
+    stride = -(-width * pixel_bytes // alignment) * alignment
+    if start + height * stride > len(data):
+        raise cut_short()
+    rows = np.frombuffer(data, np.uint8, height * stride, start).reshape(height, stride)
+    return rows[:, : width * pixel_bytes].reshape(height, width, pixel_bytes)
+
+
+def sprite_of(frame: Frame, notes: tuple[str, ...] = ()) -> Sprite:
+    """A still, from a frame that carries its file's traits."""
+    return Sprite((replace(frame, traits=None),), traits=frame.traits or Traits(), notes=notes)
+
+
+def unmultiply(pixels: Pixels, matte: int = 0) -> None:
+    """Undo, in place, the blending of translucent pixels onto a grey of value `matte`."""
+    for rows in strips(*pixels.shape[:2]):
+        strip = pixels[rows]
+        translucent = strip[..., 3] < 255
+        found = strip[translucent].astype(np.float32)
+        alpha = found[:, 3:] / 255
+        own = (found[:, :3] - matte * (1 - alpha)) / np.maximum(alpha, 1 / 255)
+        strip[translucent, :3] = np.rint(own.clip(0, 255))

@@ -1,0 +1,96 @@
+"""Numbered files, such as run_01.png and run_02.png, as the frames of one sprite."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from editor.core.errors import FileError, RimlineError, blaming
+from editor.core.limits import MAX_PIXELS
+from editor.formats.images.reading import measure, read_still
+from editor.formats.images.table import is_image
+from editor.sprite.model import Sprite
+
+# The last number counts, apart from a scale such as "@2x".
+_NUMBERED = re.compile(r"(.*?)(?<![0-9])([0-9]+)([^0-9@]*(?:@[0-9.]+x)?)", re.DOTALL)
+
+
+def sequence_key(path: Path) -> tuple[str, ...] | None:
+    """What the files of one sequence have in common, or None if `path` has no number."""
+    match = _NUMBERED.fullmatch(path.stem)
+    if not match or not is_image(path):
+        return None
+    return match[1].casefold(), match[3].casefold(), path.suffix.lower()
+
+
+def find_sequence(path: Path) -> tuple[Path, ...]:
+    """The numbered files that `path` is one of, in order; none if it stands alone."""
+    key = sequence_key(path)
+    if key is None:
+        return ()
+    try:
+        with os.scandir(path.parent) as entries:
+            beside = [
+                path.with_name(entry.name)
+                for entry in entries
+                if entry.name.casefold().startswith(key[0]) and entry.is_file()
+            ]
+    except OSError:
+        return ()
+    found = [each for each in beside if sequence_key(each) == key]
+    found.sort(key=lambda each: (int(_number(each.stem)), each.name))
+    return tuple(found) if len(found) > 1 else ()
+
+
+def read_sequence(paths: Sequence[Path], layers: tuple[str, ...] = ()) -> Sprite:
+    with blaming(paths[0]):
+        _check_headers(paths)
+    parts = [read_still(path, layers) for path in paths]
+    return replace(
+        parts[0],
+        frames=tuple(
+            replace(part.frames[0], name=path.stem, traits=part.traits)
+            for path, part in zip(paths, parts, strict=True)
+        ),
+        numbered=True,
+        plays=0,
+        tags=(),
+        layers=tuple(dict.fromkeys(name for part in parts for name in part.layers)),
+        notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
+    )
+
+
+def numbered_stems(stem: str, sources: Sequence[str]) -> list[str]:
+    """Each source's output name, where `stem` was made from the name of any one of them."""
+    for source in sorted(sources, key=len, reverse=True):
+        if source in stem:
+            return [stem.replace(source, each, 1) for each in sources]
+    numbers = [_number(source) for source in sources]
+    if len(set(numbers)) < len(numbers):
+        return [f"{stem}_{source}" for source in sources]
+    return [f"{stem}_{number}" for number in numbers]
+
+
+def counted_stems(stem: str, count: int) -> list[str]:
+    digits = max(2, len(str(count)))
+    return [f"{stem}_{number:0{digits}}" for number in range(1, count + 1)]
+
+
+def _number(stem: str) -> str:
+    match = _NUMBERED.fullmatch(stem)
+    return match[2] if match else ""
+
+
+def _check_headers(paths: Sequence[Path]) -> None:
+    total = 0
+    for path in paths:
+        width, height, frames = measure(path)
+        if frames > 1:
+            raise FileError(path, "it has frames of its own, so it cannot be one of a sequence")
+        total += width * height
+    if total > MAX_PIXELS:
+        raise RimlineError(
+            f"its sequence of {len(paths):,} files is over the limit of "
+            f"{MAX_PIXELS // 1_000_000} megapixels"
+        )

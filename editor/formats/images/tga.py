@@ -1,0 +1,125 @@
+"""TGA. The header is handled here, since Pillow inverts 16-bit alpha and drops gamma."""
+
+import struct
+from dataclasses import dataclass
+from typing import BinaryIO
+
+import numpy as np
+from PIL import Image
+
+from editor.core.errors import RimlineError
+from editor.core.pixels import Pixels
+from editor.formats.images.indexed import PALETTE_SIZE, kept_indexed
+from editor.formats.images.pillow import from_pixels
+from editor.formats.images.samples import (
+    check_extent,
+    cut_short,
+    look_up,
+    stored_pixels,
+    unmultiply,
+    unpack_bit_fields,
+)
+from editor.sprite.model import Frame, Sprite, Traits
+
+_HEADER = struct.Struct("<BBBHHB4xHHBB")
+_EXTENSION = struct.Struct("<H476xHH12xB")
+"""Its own size, gamma as a fraction, and what alpha means."""
+_FOOTER = struct.Struct("<I4x18s")
+_SIGNATURE = b"TRUEVISION-XFILE.\0"
+_INDEXED, _RGB, _GREY, _RUN_LENGTH = 1, 2, 3, 8
+_ALPHA_BITS, _FROM_RIGHT, _FROM_TOP = 0x0F, 0x10, 0x20
+_STRAIGHT, _PREMULTIPLIED = 3, 4
+_MASKS = {
+    1: (0xFF, 0xFF, 0xFF, 0),
+    2: (0x7C00, 0x3E0, 0x1F, 0x8000),
+    3: (0xFF0000, 0xFF00, 0xFF, 0),
+    4: (0xFF0000, 0xFF00, 0xFF, 0xFF000000),
+}
+_GREY_ALPHA_MASKS = (0xFF, 0xFF, 0xFF, 0xFF00)
+_LONGEST_RUN = 128
+_LONGEST_ROW = 1 << 25
+
+
+@dataclass(frozen=True)
+class _Extension:
+    gamma: float | None = None
+    alpha_kind: int = _STRAIGHT
+
+
+def measure(file: BinaryIO) -> tuple[int, int, int]:
+    width, height = struct.unpack("<12xHH", file.read(16))
+    return width, height, 1
+
+
+def decode(data: bytes) -> Sprite:
+    skip, has_map, kind, first, count, map_bits, width, height, bits, flags = _HEADER.unpack_from(
+        data
+    )
+    check_extent(width, height)
+    size, entry_size = (bits + 1) // 8, (map_bits + 1) // 8
+    if size not in _MASKS or (kind & 7 == _INDEXED and (size > 1 or entry_size not in _MASKS)):
+        raise RimlineError(f"a TGA of type {kind} with {bits} bits a pixel is not supported")
+    extension = _read_extension(data)
+    start = _HEADER.size + skip
+    stored = _stored(data, start + has_map * count * entry_size, width, height, size, kind)
+    stored = stored[:: 1 if flags & _FROM_TOP else -1, :: -1 if flags & _FROM_RIGHT else 1]
+    if kind & 7 != _INDEXED:
+        pixels = _colors(stored, kind & 7 == _GREY, flags, extension)
+        return Sprite((Frame(pixels),), traits=Traits(gamma=extension.gamma))
+    entries = stored_pixels(data, start, (count, 1), entry_size)
+    palette = np.zeros((first + count, 4), np.uint8)
+    palette[first:] = _colors(entries, False, flags, extension)[0]
+    palette, indices = palette[:PALETTE_SIZE], np.ascontiguousarray(stored[..., 0])
+    frame = Frame(look_up(palette, indices), indices=indices)
+    return Sprite((frame,), traits=Traits(gamma=extension.gamma, palette=palette))
+
+
+def encode(sprite: Sprite) -> bytes:
+    frame = sprite.frames[0]
+    if indexed := kept_indexed(sprite.frames, sprite.traits):
+        color_map = indexed.palette[:, [2, 1, 0, 3]].tobytes()
+        fields = (1, _INDEXED | _RUN_LENGTH, 0, len(indexed.palette), 32, *frame.size, 8)
+        body = from_pixels(indexed.frames[0]).tobytes("tga_rle", "P", -1)
+    else:
+        color_map, fields = b"", (0, _RGB | _RUN_LENGTH, 0, 0, 0, *frame.size, 32)
+        body = from_pixels(frame.pixels).tobytes("tga_rle", "BGRA", -1)
+    head = _HEADER.pack(0, *fields, 8) + color_map
+    gamma = min(round(1000 / sprite.traits.gamma), 0xFFFF) if sprite.traits.gamma else 0
+    extension = _EXTENSION.pack(_EXTENSION.size, gamma, gamma and 1000, _STRAIGHT)
+    return b"".join((head, body, extension, _FOOTER.pack(len(head) + len(body), _SIGNATURE)))
+
+
+def _read_extension(data: bytes) -> _Extension:
+    at = _FOOTER.unpack(data[-_FOOTER.size :])[0] if data.endswith(_SIGNATURE) else 0
+    if not 0 < at <= len(data) - _EXTENSION.size:
+        return _Extension()
+    _, numerator, denominator, alpha_kind = _EXTENSION.unpack_from(data, at)
+    # TGA gives the display's exponent, and PNG its inverse.
+    return _Extension(denominator / numerator if numerator and denominator else None, alpha_kind)
+
+
+def _stored(data: bytes, start: int, width: int, height: int, size: int, kind: int) -> Pixels:
+    """(height, width, size) bytes, in the file's own order."""
+    if not kind & _RUN_LENGTH:
+        return stored_pixels(data, start, (width, height), size)
+    if width * height > (len(data) - start) // (size + 1) * _LONGEST_RUN:
+        raise cut_short()
+    # Old files let a run cross from one row to the next, which Pillow allows only within a row.
+    shape = (width * height, 1) if width * height <= _LONGEST_ROW else (width, height)
+    mode, raw = {1: ("L", "L"), 2: ("I;16", "I;16"), 3: ("RGBX", "RGB"), 4: ("RGBA", "RGBA")}[size]
+    stored = np.zeros((height, width, 4 if size == 3 else size), np.uint8)
+    Image.frombuffer(mode, shape, stored).frombytes(data[start:], "tga_rle", raw, 1, size * 8)
+    return stored[..., :size]
+
+
+def _colors(stored: Pixels, grey: bool, flags: int, extension: _Extension) -> Pixels:
+    size = stored.shape[2]
+    masks = _GREY_ALPHA_MASKS if grey and size == 2 else _MASKS[size]
+    pixels = unpack_bit_fields(stored, masks)
+    # Where the header declares no alpha, a fourth byte still counts if anything was put in it.
+    undeclared = size == 4 and extension.alpha_kind >= _STRAIGHT and pixels[..., 3].any()
+    if not (flags & _ALPHA_BITS or undeclared):
+        pixels[..., 3] = 255
+    elif extension.alpha_kind == _PREMULTIPLIED:
+        unmultiply(pixels)
+    return pixels

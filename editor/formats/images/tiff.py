@@ -1,0 +1,95 @@
+"""TIFF, with each page a frame."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from io import BytesIO
+from typing import Any, BinaryIO
+
+import numpy as np
+from PIL import Image, ImageSequence
+from PIL.ExifTags import Base as Tag
+from PIL.TiffImagePlugin import AppendingTiffWriter, TiffImageFile
+
+from editor.core.errors import RimlineError
+from editor.core.limits import check_size
+from editor.formats.images.indexed import kept_indexed
+from editor.formats.images.pillow import from_pixels, read_frame
+from editor.formats.images.samples import check_extent, depth_notes, strips
+from editor.sprite.model import Frame, Sprite, Traits
+
+_THUMBNAIL_OR_MASK = 0b101
+_WHITE_IS_ZERO = 0
+_SIGNED = 2
+
+
+def measure(file: BinaryIO) -> tuple[int, int, int]:
+    """The largest page's size stands for all."""
+    sizes = [page.size for page in _pages(file)]
+    return max(width for width, _ in sizes), max(height for _, height in sizes), len(sizes)
+
+
+def decode(data: bytes) -> Sprite:
+    check_size(*measure(BytesIO(data)))
+    frames, deepest = [], 8
+    for page in _pages(BytesIO(data)):
+        bits = max(page.tag_v2.get(Tag.BitsPerSample, (1,)))
+        deepest = max(deepest, bits)
+        page.info["icc_profile"] = page.tag_v2.get(Tag.InterColorProfile)
+        frames.append(read_frame(_shallow(page, bits) if page.mode[0] in "IF" else page))
+    traits = frames[0].traits or Traits()
+    if len(frames) == 1:
+        frames = [replace(frames[0], traits=None)]
+    return Sprite(tuple(frames), traits=traits, notes=depth_notes(deepest))
+
+
+def encode(sprite: Sprite) -> bytes:
+    output = BytesIO()
+    with AppendingTiffWriter(output) as pages:
+        for frame in sprite.frames:
+            traits = frame.traits or sprite.traits
+            options: dict[str, Any] = {"icc_profile": traits.icc_profile, "dpi": traits.dpi}
+            _page(frame, traits).save(pages, "TIFF", compression="tiff_lzw", **options)
+            pages.newFrame()
+        return output.getvalue()
+
+
+def _pages(file: BinaryIO) -> Iterator[TiffImageFile]:
+    try:
+        image = TiffImageFile(file)
+    except SyntaxError as error:
+        if "unknown pixel mode" in str(error):
+            raise RimlineError(
+                "this TIFF's samples (floating-point colour, deep grey with alpha, or extra "
+                "channels) are not supported"
+            ) from error
+        raise
+    for number, _ in enumerate(ImageSequence.Iterator(image)):
+        if not (number and image.tag_v2.get(Tag.NewSubfileType, 0) & _THUMBNAIL_OR_MASK):
+            check_extent(*image.size)
+            yield image
+
+
+def _shallow(page: TiffImageFile, bits: int) -> Image.Image:
+    """Deep grey, which Pillow would clip instead of scaling."""
+    signed = _SIGNED in page.tag_v2.get(Tag.SampleFormat, ())
+    samples = np.asarray(page)
+    if page.mode == "I" and not signed:
+        samples = samples.view(np.uint32)
+    top = 1 if page.mode == "F" else (1 << bits - signed) - 1
+    grey = np.empty(samples.shape, np.uint8)
+    for rows in strips(*samples.shape):
+        grey[rows] = np.rint(np.nan_to_num(samples[rows] / top).clip(0, 1) * 255)
+    inverted = page.tag_v2.get(Tag.PhotometricInterpretation) == _WHITE_IS_ZERO
+    image = Image.fromarray(~grey if inverted else grey)
+    image.info = page.info
+    return image
+
+
+def _page(frame: Frame, traits: Traits) -> Image.Image:
+    """A TIFF palette has no alpha, so only an opaque result stays indexed."""
+    indexed = kept_indexed([frame], traits)
+    if not indexed or indexed.palette[:, 3].min() < 255:
+        return from_pixels(frame.pixels)
+    image = from_pixels(indexed.frames[0])
+    image.putpalette(indexed.palette[:, :3].tobytes())
+    return image

@@ -1,0 +1,113 @@
+"""WebP, still or animated. It is always written lossless, with hidden colours kept."""
+
+import struct
+from collections.abc import Iterator
+from io import BytesIO
+from typing import BinaryIO
+
+from PIL import Image
+from PIL.ExifTags import Base as Tag
+
+from editor.core.errors import RimlineError
+from editor.core.pixels import Pixels
+from editor.formats.images.exif import read_exif, upright
+from editor.formats.images.pillow import dpi_of, from_pixels, open_image, to_pixels
+from editor.formats.images.samples import check_extent, rgb_profile
+from editor.formats.images.timing import in_steps
+from editor.sprite.model import Frame, Size, Sprite, Traits
+
+_MAX_SIDE = 16_383
+_MAX_PLAYS = 0xFFFF
+_MAX_DURATION = 0xFFFFFF
+_PROFILE, _ALPHA, _EXIF, _ANIMATED = 0x20, 0x10, 0x08, 0x02
+_REPLACE = b"\2"
+_INCHES = 2
+
+
+def measure(file: BinaryIO) -> tuple[int, int, int]:
+    """Pillow would allocate the canvas."""
+    head = file.read(30)
+    if head[12:16] == b"VP8L":
+        sides = int.from_bytes(head[21:25], "little")
+        return (sides & 0x3FFF) + 1, (sides >> 14 & 0x3FFF) + 1, 1
+    if head[12:16] != b"VP8X":
+        width, height = struct.unpack_from("<HH", head, 26)
+        return width & 0x3FFF, height & 0x3FFF, 1
+    frames = 0
+    while len(prefix := file.read(8)) == 8:
+        frames += prefix[:4] == b"ANMF"
+        file.seek((int.from_bytes(prefix[4:], "little") + 1) & ~1, 1)
+    width, height = (int.from_bytes(head[at : at + 3], "little") + 1 for at in (24, 27))
+    return width, height, max(frames, 1)
+
+
+def decode(data: bytes) -> Sprite:
+    width, height, count = measure(BytesIO(data))
+    check_extent(width, height, count)
+    image = open_image(BytesIO(data), "WEBP")
+    frames = []
+    for number in range(count):
+        image.seek(number)
+        pixels = to_pixels(image)
+        frames.append(Frame(pixels, image.info["duration"]) if count > 1 else Frame(pixels))
+    exif = image.info.get("exif", b"")
+    tags = read_exif(exif)
+    density = (tags.get(Tag.XResolution), tags.get(Tag.YResolution))
+    dpi = dpi_of(density) if tags.get(Tag.ResolutionUnit, _INCHES) == _INCHES else None
+    traits = Traits(rgb_profile(image.info.get("icc_profile")), dpi=dpi)
+    plays = image.info["loop"] if count > 1 else 0
+    return upright(Sprite(tuple(frames), plays=plays, traits=traits), exif)
+
+
+def obstacle(sprite: Sprite) -> str | None:
+    if max(sprite.frames[0].size) > _MAX_SIDE:
+        return f"WebP cannot hold a side over {_MAX_SIDE:,} px"
+    return None
+
+
+def reduce(sprite: Sprite) -> Sprite:
+    raise RimlineError(f"{obstacle(sprite)}: write it as PNG")
+
+
+def encode(sprite: Sprite) -> bytes:
+    """The container is built here, since Pillow's animation writer merges repeated frames."""
+    profile, dpi, animated = sprite.traits.icc_profile, sprite.traits.dpi, len(sprite.frames) > 1
+    flags = _PROFILE * bool(profile) | _EXIF * bool(dpi) | _ANIMATED * animated
+    parts = []
+    if flags:
+        parts.append(
+            _chunk(b"VP8X", bytes((flags | _ALPHA, 0, 0, 0)), _sides(sprite.frames[0].size))
+        )
+    if profile:
+        parts.append(_chunk(b"ICCP", profile))
+    parts += _animation(sprite) if animated else [_lossless(sprite.frames[0].pixels)]
+    if dpi:
+        exif = Image.Exif()
+        exif.update({Tag.XResolution: dpi[0], Tag.YResolution: dpi[1], Tag.ResolutionUnit: _INCHES})
+        parts.append(_chunk(b"EXIF", exif.tobytes().removeprefix(b"Exif\0\0")))
+    return _chunk(b"RIFF", b"WEBP", *parts)
+
+
+def _animation(sprite: Sprite) -> Iterator[bytes]:
+    yield _chunk(b"ANIM", struct.pack("<IH", 0, min(sprite.plays, _MAX_PLAYS)))
+    for frame, duration in zip(sprite.frames, in_steps(sprite.frames, 1), strict=True):
+        timing = min(duration, _MAX_DURATION).to_bytes(3, "little")
+        yield _chunk(
+            b"ANMF", bytes(6), _sides(frame.size), timing, _REPLACE, _lossless(frame.pixels)
+        )
+
+
+def _lossless(pixels: Pixels) -> bytes:
+    """The picture's VP8L chunk."""
+    output = BytesIO()
+    from_pixels(pixels).save(output, "WEBP", lossless=True, exact=True, method=1, quality=20)
+    return output.getvalue()[12:]
+
+
+def _sides(size: Size) -> bytes:
+    return b"".join((side - 1).to_bytes(3, "little") for side in size)
+
+
+def _chunk(kind: bytes, *parts: bytes) -> bytes:
+    length = sum(map(len, parts))
+    return b"".join((kind, length.to_bytes(4, "little"), *parts, bytes(length % 2)))
