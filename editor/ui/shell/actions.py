@@ -44,6 +44,12 @@ MENUS: dict[str, list[list[Command]]] = {
             Command("send_to_sprite", "&Send to Sprite Tab", "Ctrl+T", "sprite", "mesh"),
             Command("save_job", "Save &Job…", "Ctrl+Shift+S", "save", "batch"),
         ],
+        [
+            Command("add_files", "Add F&iles…", "", "add", "batch"),
+            Command("add_folder", "Add Fol&der…", "", "folder", "batch"),
+            Command("remove_files", "Re&move from Queue", "Del Backspace", "close", "batch"),
+            Command("clear_queue", "&Clear Queue", "", "delete", "batch"),
+        ],
         [Command("quit", "&Quit", "Ctrl+Q")],
     ],
     "&Edit": [
