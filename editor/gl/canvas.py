@@ -1,0 +1,46 @@
+"""The buffers that a frame is drawn into."""
+
+from functools import cached_property
+
+import moderngl
+
+Size = tuple[int, int]
+
+SAMPLES = 4
+"""Of an anti-aliased pixel. Every OpenGL 3.3 card has this many."""
+
+
+class Canvas:
+    """Premultiplied colour and depth, and the outlines' working buffers once they are needed."""
+
+    def __init__(self, context: moderngl.Context, size: Size, smooth: bool, dtype: str) -> None:
+        self._context = context
+        self.kind = (size, smooth, dtype)
+        self.size = size
+        self.samples = SAMPLES if smooth else 1
+        self._multisamples = SAMPLES if smooth else 0
+        self.color = context.texture(size, 4, samples=self._multisamples, dtype=dtype)
+        self.scene = context.framebuffer([self.color], self._depth())
+
+    @cached_property
+    def colors(self) -> moderngl.Framebuffer:
+        """To copy from: a copy with depth fails where the target's depth format differs."""
+        return self._context.framebuffer([self.color])
+
+    @cached_property
+    def mask(self) -> moderngl.Framebuffer:
+        return self._context.framebuffer([], self._depth())
+
+    @cached_property
+    def seeds(self) -> moderngl.Framebuffer:
+        return self._context.framebuffer([self._context.texture(self.size, 2, dtype="u4")])
+
+    @cached_property
+    def rows(self) -> moderngl.Framebuffer:
+        return self._context.framebuffer([self._context.texture(self.size, 1, dtype="u4")])
+
+    def _depth(self) -> moderngl.Texture:
+        depth = self._context.depth_texture(self.size, samples=self._multisamples)
+        if not self._multisamples:
+            depth.compare_func = ""
+        return depth

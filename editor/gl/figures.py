@@ -1,0 +1,83 @@
+"""Uploaded models, and the scene's objects as one frame draws them."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import moderngl
+import numpy as np
+
+from editor.gl.batches import Batch, batches_of
+from editor.gl.extents import Extents
+from editor.scene.geometry import Floats
+from editor.scene.model import Model
+from editor.scene.scene import SceneObject
+
+JOINTS_A_ROW = 256
+JOINTS_UNIT = 0
+
+
+class UploadedModel:
+    """It must not refer to its model, whose end is what frees it."""
+
+    def __init__(self, context: moderngl.Context, model: Model) -> None:
+        self.batches = batches_of(context, model)
+        self.extents = Extents(model)
+        rows = -(-len(model.rest.matrices) // JOINTS_A_ROW)
+        self._rows = np.zeros((rows * JOINTS_A_ROW, 3, 4), np.float32)
+        self._joints = context.texture((3 * JOINTS_A_ROW, rows), 4, dtype="f4")
+        self._joints.filter = moderngl.NEAREST, moderngl.NEAREST
+        self._shown: Floats | None = None
+
+    def take_pose(self, figure: "Figure") -> None:
+        if self._shown is not figure.matrices:
+            self._shown = figure.matrices
+            self._rows[: len(figure.matrices)] = figure.matrices[:, :3]
+            self._joints.write(self._rows)
+            for batch in self.batches:
+                batch.morph(figure.pose)
+        self._joints.use(JOINTS_UNIT)
+
+
+class Figure:
+    """An object of the scene, seen from a camera."""
+
+    def __init__(self, placed: SceneObject, model: UploadedModel, view: Floats) -> None:
+        self.placed = placed
+        self.model = model
+        self.style = placed.style
+        self.pose = placed.pose
+        self._to_view = view @ placed.placement
+        # Joined in doubles, so that a model far from the origin does not jitter.
+        self.matrices: Floats = self._to_view @ self.pose.matrices
+        self.selected = frozenset(placed.selected_parts)
+        self.unselected = frozenset(placed.visible_parts) - self.selected
+
+    @property
+    def outlined(self) -> bool:
+        style = self.style
+        return bool(self.selected and style.outline_width) and style.highlight in (
+            "both",
+            "outline",
+        )
+
+    @property
+    def rimmed(self) -> bool:
+        return self.style.highlight in ("both", "rim")
+
+    @cached_property
+    def selected_hull(self) -> Floats:
+        return self.hull(self.placed.selected_parts)
+
+    def hull(self, parts: Sequence[int]) -> Floats:
+        """(n, 4) points in view space that enclose `parts`."""
+        return self.model.extents.hull(self.pose, parts) @ self._to_view.T
+
+    def runs(self, batch: Batch, parts: frozenset[int]) -> list[tuple[int, int, bool]]:
+        """The batch's stretches of indices that hold `parts`, and whether each is mirrored."""
+        runs: list[tuple[int, int, bool]] = []
+        for part in sorted(parts & batch.ranges.keys()):
+            (start, end), mirrored = batch.ranges[part], self.pose.mirrored(part)
+            if runs and runs[-1][1:] == (start, mirrored):
+                start = runs.pop()[0]
+            runs.append((start, end, mirrored))
+        return runs

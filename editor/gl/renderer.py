@@ -1,0 +1,157 @@
+"""The one renderer: for the mesh tab, rendered images and bakes."""
+
+import math
+from itertools import product
+from weakref import WeakKeyDictionary
+
+import moderngl
+import numpy as np
+
+from editor.core.color import to_rgba
+from editor.core.limits import check_size
+from editor.core.pixels import Pixels
+from editor.gl.canvas import Canvas, Size
+from editor.gl.figures import Figure, UploadedModel
+from editor.gl.frame import draw_frame
+from editor.gl.programs import Programs
+from editor.gl.surfaces import Maps, Surfaces
+from editor.gl.textures import Textures
+from editor.scene.camera import Camera
+from editor.scene.geometry import Floats
+from editor.scene.model import Model
+from editor.scene.scene import Scene
+
+_TILE = 1024
+"""The most canvas pixels along a side of an image that are drawn at once, margins aside."""
+
+_CANVAS_UNIT = 6
+
+
+class Renderer:
+    """Draws each object in its own style, with its selected parts highlighted.
+
+    Models and textures stay on the GPU for as long as anything else holds them. Every call
+    needs the renderer's context to be current.
+    """
+
+    def __init__(self, context: moderngl.Context) -> None:
+        self.context = context
+        context.gc_mode = "context_gc"
+        self._programs = Programs(context)
+        self._textures = Textures(context)
+        self._models = WeakKeyDictionary[Model, UploadedModel]()
+        self._canvas: Canvas | None = None
+        self._target: tuple[object, moderngl.Framebuffer] | None = None
+
+    def paint(
+        self,
+        scene: Scene,
+        camera: Camera,
+        framebuffer: int,
+        size: Size,
+        *,
+        background: str,
+        maps: Maps | None = None,
+        smooth: bool = True,
+        pixel_ratio: float = 1,
+    ) -> None:
+        """Fill an OpenGL framebuffer of `size`. Outline widths are times `pixel_ratio`."""
+        canvas = self._canvas_for(size, smooth, "f1")
+        red, green, blue, _ = (value / 255 for value in to_rgba(background))
+        canvas.scene.use()
+        canvas.scene.clear(red, green, blue, 1)
+        surfaces = self._surfaces(camera.projection(size[0] / size[1]), maps, feathered=smooth)
+        draw_frame(surfaces, canvas, self._figures(scene, camera), pixel_ratio)
+        if self._target is None or self._target[0] != (framebuffer, size):
+            self._target = (framebuffer, size), self.context.detect_framebuffer(framebuffer)
+        self.context.copy_framebuffer(self._target[1], canvas.colors)
+
+    def image(
+        self,
+        scene: Scene,
+        camera: Camera,
+        size: Size,
+        *,
+        maps: Maps | None = None,
+        hard: bool = False,
+    ) -> Pixels:
+        """On a transparent background, with straight alpha. Supersampled, unless `hard`."""
+        check_size(*size)
+        width, height = size
+        widest = max((each.style.outline_width for each in scene.objects), default=0)
+        factor = 1 if hard else _supersampling(size, widest)
+        # The margin holds what an outline reaches from beyond the tile.
+        margin = math.ceil(widest) + 1
+        tile = _share(width, _TILE // factor), _share(height, _TILE // factor)
+        padded = tile[0] + 2 * margin, tile[1] + 2 * margin
+        # Eight bits would lose the colour of faint edges.
+        canvas = self._canvas_for((padded[0] * factor, padded[1] * factor), not hard, "f2")
+        developed = self.context.framebuffer([self.context.renderbuffer(tile)])
+        figures, projection = self._figures(scene, camera), camera.projection(width / height)
+
+        pixels = np.empty((height, width, 4), np.uint8)
+        for top, left in product(range(0, height, tile[1]), range(0, width, tile[0])):
+            window = _window(size, (left - margin, top - margin), padded) @ projection
+            canvas.scene.use()
+            canvas.scene.clear()
+            draw_frame(self._surfaces(window, maps, feathered=False), canvas, figures, factor)
+            self._develop(canvas, developed, factor, margin)
+            found = np.frombuffer(developed.read(components=4), np.uint8).reshape(tile[1], -1, 4)
+            pixels[top : top + tile[1], left : left + tile[0]] = found[
+                : height - top, : width - left
+            ]
+        return pixels
+
+    def _develop(
+        self, canvas: Canvas, target: moderngl.Framebuffer, factor: int, margin: int
+    ) -> None:
+        target.use()
+        self.context.enable_only(moderngl.NOTHING)
+        canvas.color.use(_CANVAS_UNIT)
+        self._programs.fill(
+            "develop.frag",
+            {"SAMPLES": canvas.samples, "FACTOR": factor},
+            canvas=_CANVAS_UNIT,
+            top_left=(margin * factor, canvas.size[1] - 1 - margin * factor),
+        )
+
+    def _canvas_for(self, size: Size, smooth: bool, dtype: str) -> Canvas:
+        if self._canvas is None or self._canvas.kind != (size, smooth, dtype):
+            self._canvas = Canvas(self.context, size, smooth, dtype)
+        self._canvas.scene.use()
+        self.context.gc()
+        return self._canvas
+
+    def _surfaces(self, projection: Floats, maps: Maps | None, feathered: bool) -> Surfaces:
+        self.context.depth_func = "<="
+        self.context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
+        return Surfaces(
+            self.context, self._programs, self._textures, maps or {}, projection, feathered
+        )
+
+    def _figures(self, scene: Scene, camera: Camera) -> list[Figure]:
+        for each in scene.objects:
+            if each.model not in self._models:
+                self._models[each.model] = UploadedModel(self.context, each.model)
+        view = camera.view()
+        return [Figure(each, self._models[each.model], view) for each in scene.objects]
+
+
+def _supersampling(size: Size, outline_width: float) -> int:
+    """Canvas pixels along an image pixel: the smaller the image, the more each pixel shows."""
+    area = size[0] * size[1]
+    if area <= 128**2 and outline_width <= 16:
+        return 4
+    return 2 if area <= 2048**2 else 1
+
+
+def _share(length: int, most: int) -> int:
+    """The length of each of the fewest equal tiles that cover `length`."""
+    return math.ceil(length / math.ceil(length / most))
+
+
+def _window(size: Size, corner: tuple[int, int], part: Size) -> Floats:
+    """The matrix that makes a part of a view, placed from its top left, fill clip space."""
+    matrix = np.diag([size[0] / part[0], size[1] / part[1], 1, 1])
+    matrix[:2, 3] = (np.subtract(size, part) - np.multiply(corner, 2)) / part * (1, -1)
+    return matrix

@@ -1,0 +1,156 @@
+"""Draws triangles: shaded, or as a mask."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from editor.core.color import to_rgba
+from editor.gl.batches import Batch
+from editor.gl.figures import JOINTS_A_ROW, JOINTS_UNIT, Figure
+from editor.gl.programs import Program, Programs
+from editor.gl.textures import Textures
+from editor.scene.geometry import Floats
+from editor.scene.material import Texture, srgb_to_linear
+from editor.scene.style import MeshStyle
+
+Maps = Mapping[str, Texture]
+"""The images that styles name as `texture` and `normal_map`, by those names."""
+
+_FAINTEST = 0.1
+"""A blended surface that is less opaque than this has no outline."""
+
+_ALPHA_TO_COVERAGE, _ALPHA_TO_ONE = 0x809E, 0x809F
+_UNITS = {"main_texture": 1, "normal_map": 2}
+
+
+@dataclass(frozen=True)
+class Surfaces:
+    """What the draws of one frame share."""
+
+    context: moderngl.Context
+    programs: Programs
+    textures: Textures
+    maps: Maps
+    projection: Floats
+    feathered: bool
+    """Whether cut-outs are anti-aliased by coverage, which is not needed under supersampling."""
+
+    def draw_solid(self, figure: Figure, parts: frozenset[int]) -> None:
+        for batch in figure.model.batches:
+            if batch.material.alpha_mode != "blend":
+                self._draw(figure, batch, parts, shaded=True)
+
+    def draw_mask(self, figure: Figure) -> None:
+        for batch in figure.model.batches:
+            self._draw(figure, batch, figure.selected, shaded=False)
+
+    def draw_blended(self, figures: list[Figure]) -> None:
+        """Part by part, the furthest first."""
+        queue = [
+            (figure.hull([part])[:, 2].mean(), figure, batch, part)
+            for figure in figures
+            for batch in figure.model.batches
+            if batch.material.alpha_mode == "blend"
+            for part in batch.ranges
+            if part in figure.selected or part in figure.unselected
+        ]
+        for _, figure, batch, part in sorted(queue, key=lambda entry: entry[0]):
+            self._draw(figure, batch, frozenset({part}), shaded=True)
+
+    def _draw(self, figure: Figure, batch: Batch, parts: frozenset[int], shaded: bool) -> None:
+        """`parts` are all selected, or none of them is."""
+        if not (runs := figure.runs(batch, parts)):
+            return
+        material, context = batch.material, self.context
+        blended = shaded and material.alpha_mode == "blend"
+        feathered = self.feathered and material.alpha_mode == "mask"
+        rimmed = shaded and figure.rimmed and not parts.isdisjoint(figure.selected)
+        program = self._program(figure.style, batch, shaded, rimmed, feathered)
+        figure.model.take_pose(figure)
+
+        # Through glass, the inside of its far wall lies under its near wall.
+        hidden_sides = ("front", "back") if blended and material.double_sided else ("back",)
+        culling = moderngl.CULL_FACE if blended or not material.double_sided else 0
+        context.enable_only(moderngl.DEPTH_TEST | culling | (moderngl.BLEND if blended else 0))
+        coverage = (_ALPHA_TO_COVERAGE, _ALPHA_TO_ONE) if feathered else ()
+        for switch in coverage:
+            context.enable_direct(switch)
+        for context.cull_face in hidden_sides:
+            for start, end, mirrored in runs:
+                context.front_face = "cw" if mirrored else "ccw"
+                batch.draw(program, start, end)
+        for switch in coverage:
+            context.disable_direct(switch)
+
+    def _program(
+        self, style: MeshStyle, batch: Batch, shaded: bool, rimmed: bool, feathered: bool
+    ) -> Program:
+        """The variant that does no needless work, with its textures bound and uniforms set."""
+        material = batch.material
+        solid, blend = material.alpha_mode == "opaque", material.alpha_mode == "blend"
+        colored = shaded or not solid
+        images = {
+            "main_texture": colored
+            and batch.has_uvs
+            and self.maps.get(style.texture or "", material.texture),
+            "normal_map": shaded
+            and batch.has_bump_uvs
+            and self.maps.get(style.normal_map or "", material.normal_map),
+        }
+        program = self.programs.get(
+            "surface.vert",
+            "surface.frag",
+            JOINTS_A_ROW=JOINTS_A_ROW,
+            SAMPLES=1,
+            SKINNED=batch.skinned,
+            SHADED=shaded,
+            RIMMED=rimmed,
+            TEXTURED=bool(images["main_texture"]),
+            BUMPED=bool(images["normal_map"]),
+            TINTED=colored and batch.tinted,
+            LINEAR=shaded and style.color_space == "linear",
+            BLENDED=shaded and blend,
+            CUT=not solid and not (shaded and blend),
+            FEATHERED=feathered,
+        )
+        for name, image in images.items():
+            if image:
+                mirror = self.textures.use(image, _UNITS[name])
+                program.set(**{name: _UNITS[name], f"{name}_mirror": mirror})
+        program.set(
+            joints=JOINTS_UNIT,
+            projection=self.projection.T.ravel().tolist(),
+            perspective=1 - self.projection[3, 3],
+            base_color=material.color,
+            cutoff=_FAINTEST if blend else material.alpha_cutoff,
+            bump_scale=(material.normal_scale, material.normal_scale * (-1) ** style.flip_green),
+            **_lighting(style),
+        )
+        return program
+
+
+@lru_cache(maxsize=16)
+def _lighting(style: MeshStyle) -> dict[str, Any]:
+    yaw, pitch = math.radians(style.light_yaw), math.radians(style.light_pitch)
+    run = math.cos(pitch)
+    return {
+        "light": (math.sin(yaw) * run, math.sin(pitch), math.cos(yaw) * run),
+        "light_color": _working(style, style.light_color).tolist(),
+        "ambient": _working(style, style.ambient).tolist(),
+        "specular_color": _working(style, style.specular_color).tolist(),
+        "specular_power": 128 * style.shininess,
+        "rim_color": (_working(style, style.rim_color) * style.rim_intensity).tolist(),
+        "rim_power": style.rim_power,
+        "style_color": _working(style, style.color).tolist(),
+    }
+
+
+def _working(style: MeshStyle, color: str) -> Floats:
+    """A colour's red, green and blue, in the space that the style computes in."""
+    values = np.divide(to_rgba(color), 255)
+    return (srgb_to_linear(values) if style.color_space == "linear" else values)[:3]

@@ -1,0 +1,93 @@
+// Unity's built-in Blinn-Phong surface with rim emission, in view space. Writes premultiplied
+// colour. Without SHADED it only cuts out, for an outline's mask.
+
+uniform float cutoff;
+#if TEXTURED
+uniform sampler2D main_texture;
+uniform vec2 main_texture_mirror;
+in vec2 uv;
+#endif
+in vec4 tint;
+out vec4 result;
+
+// `mirror` is 1 along each axis that repeats mirrored.
+vec4 look_up(sampler2D map, vec2 at, vec2 mirror) {
+    return texture(map, mix(at, 1.0 - abs(mod(at, 2.0) - 1.0), mirror));
+}
+
+#if SHADED
+uniform float perspective;  // 0 for an orthographic camera, else 1.
+uniform vec3 light;
+uniform vec3 light_color;
+uniform vec3 ambient;
+uniform vec3 specular_color;
+uniform float specular_power;
+uniform vec3 rim_color;  // Times its intensity.
+uniform float rim_power;
+in vec3 position;
+in vec3 normal;
+
+#if BUMPED
+uniform sampler2D normal_map;
+uniform vec2 normal_map_mirror;
+uniform vec2 bump_scale;
+in vec2 bump_uv;
+in vec4 tangent;
+#endif
+
+vec3 surface_normal() {
+    vec3 n = unit(normal);
+#if BUMPED
+    vec3 t = unit(tangent.xyz - n * dot(n, tangent.xyz));
+    vec3 b = cross(n, t) * (tangent.w < 0.0 ? -1.0 : 1.0);
+    vec3 bump = look_up(normal_map, bump_uv, normal_map_mirror).xyz * 2.0 - 1.0;
+    n = unit(mat3(t, b, n) * vec3(bump.xy * bump_scale, bump.z));
+#endif
+    return gl_FrontFacing ? n : -n;
+}
+
+vec3 shade(vec3 albedo, float gloss) {
+    vec3 n = surface_normal();
+    vec3 v = unit(mix(vec3(0.0, 0.0, 1.0), -position, perspective));
+    float spec = power(dot(n, unit(light + v)), specular_power) * gloss;
+    vec3 lit = light_color * (albedo * max(0.0, dot(n, light)) + specular_color * spec);
+    vec3 rgb = lit + albedo * ambient;
+#if RIMMED
+    rgb += rim_color * power(1.0 - clamp(dot(n, v), 0.0, 1.0), rim_power);
+#endif
+    return clamp(rgb, 0.0, 1.0);
+}
+#endif
+
+void main() {
+    vec4 texel = vec4(1.0);
+#if TEXTURED
+    texel = look_up(main_texture, uv, main_texture_mirror);
+#if LINEAR
+    texel.rgb = to_linear(texel.rgb);
+#endif
+#endif
+    vec4 color = texel * tint;
+
+#if SHADED
+    // A texel's alpha is gloss only where it is not opacity.
+    vec3 rgb = shade(color.rgb, CUT + BLENDED > 0 ? 1.0 : texel.a);
+#if LINEAR
+    rgb = to_srgb(rgb);
+#endif
+    result = vec4(rgb, 1.0);
+#if BLENDED
+    result *= clamp(color.a, 0.0, 1.0);
+#endif
+#else
+    result = vec4(1.0);
+#endif
+
+#if FEATHERED
+    // The share of the pixel that is kept, which alpha-to-coverage turns into samples.
+    float slope = fwidth(color.a);
+    result.a = clamp((color.a - cutoff + 1e-6) / max(slope, 1e-6) + 0.5, 0.0, 1.0);
+#elif CUT
+    if (color.a < cutoff - 1e-6) discard;
+#endif
+}

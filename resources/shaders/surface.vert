@@ -1,0 +1,82 @@
+// Poses a vertex. A rigid part is a skin of one joint, so a whole model can be one draw.
+
+uniform sampler2D joints;  // The top three rows of each joint's matrix, in view space.
+uniform mat4 projection;
+uniform vec4 base_color;  // The file's, linear like its vertex colours.
+uniform vec3 style_color;
+
+invariant gl_Position;  // A mask's depths are compared with the shaded surface's.
+
+in vec3 in_position;
+#if SKINNED
+in vec4 in_joints;
+in vec4 in_weights;
+#else
+in float in_joints;
+#endif
+#if SHADED
+in vec3 in_normal;
+out vec3 position;
+out vec3 normal;
+#endif
+#if TEXTURED
+in vec2 in_uv;
+out vec2 uv;
+#endif
+#if TINTED
+in vec4 in_color;
+#endif
+out vec4 tint;
+#if BUMPED
+in vec2 in_bump_uv;
+in vec4 in_tangent;
+out vec2 bump_uv;
+out vec4 tangent;
+#endif
+
+mat3x4 joint(float index) {
+    int place = int(index);
+    ivec2 at = ivec2(place % JOINTS_A_ROW * 3, place / JOINTS_A_ROW);
+    return mat3x4(
+        texelFetch(joints, at, 0),
+        texelFetch(joints, at + ivec2(1, 0), 0),
+        texelFetch(joints, at + ivec2(2, 0), 0)
+    );
+}
+
+void main() {
+#if SKINNED
+    mat3x4 rows = joint(in_joints.x) * in_weights.x + joint(in_joints.y) * in_weights.y
+        + joint(in_joints.z) * in_weights.z + joint(in_joints.w) * in_weights.w;
+#else
+    mat3x4 rows = joint(in_joints);
+#endif
+    vec3 posed = vec4(in_position, 1.0) * rows;
+    gl_Position = projection * vec4(posed, 1.0);
+
+#if SHADED
+    position = posed;
+    // Cofactors turn normals under any scale, even one of zero.
+    mat3 turn = mat3(rows);
+    turn /= max(length(abs(turn[0]) + abs(turn[1]) + abs(turn[2])), 1e-30);  // Any units.
+    mat3 cofactors =
+        mat3(cross(turn[1], turn[2]), cross(turn[2], turn[0]), cross(turn[0], turn[1]));
+    float handedness = dot(turn[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
+    normal = unit(in_normal * cofactors) * handedness;
+#endif
+#if BUMPED
+    tangent = vec4(unit(in_tangent.xyz * turn), in_tangent.w * handedness);
+    bump_uv = in_bump_uv;
+#endif
+#if TEXTURED
+    uv = in_uv;
+#endif
+    vec4 color = base_color;
+#if TINTED
+    color *= in_color;
+#endif
+#if !LINEAR
+    color.rgb = to_srgb(color.rgb);
+#endif
+    tint = color * vec4(style_color, 1.0);
+}
