@@ -4,7 +4,7 @@ import numpy as np
 
 from tests.demo.patches import Patch, blob, hose
 
-SHELL, TRIM, PALE = "#2f8fa6e0", "#e8603cb0", "#d9e2e6a0"
+SHELL, TRIM, PALE = "#4560b4e0", "#d9532fb0", "#bcc6d2a0"
 RUBBER, GLASS, GLOW = "#39425440", "#111826ff", "#9ff6ffff"
 SIDES = {"left": 1, "right": -1}
 
@@ -26,7 +26,7 @@ for side, x in SIDES.items():
 
 def head(canvas):
     canvas.fill(SHELL)
-    canvas.fill("#1c5f72a0", np.abs(canvas.z + 0.06) - 0.008, lift=-0.008)
+    canvas.fill("#27366ca0", np.abs(canvas.z + 0.06) - 0.008, lift=-0.008)
     canvas.fill(PALE, canvas.box((0, 1.55), (0.4, 0.255), 0.19), lift=0.012)
     canvas.fill(GLASS, canvas.box((0, 1.55), (0.362, 0.217), 0.155), lift=-0.016)
     canvas.fill(GLOW, canvas.box((0.165, 1.585), (0.05, 0.085), 0.05, mirrored=True))

@@ -32,14 +32,14 @@ def load(data: bytes) -> ufbx.Scene:
 
 
 def kept(wrapper: T) -> T:
-    """Never released. The binding hands out each element without counting the reference, so
-    every fetch after the first takes one off its count, and at zero it frees what is in use."""
+    """Never released. The binding hands out elements, and lists as buffers, without counting
+    the reference. So each use takes one off the count, and at zero what is in use is freed."""
     ctypes.c_ssize_t.from_address(id(wrapper)).value += 1 << 29
     return wrapper
 
 
 def floats(values: Any, width: int) -> Floats:
-    return np.array(memoryview(values) if len(values) else (), float).reshape(-1, width)
+    return np.array(memoryview(kept(values)) if len(values) else (), float).reshape(-1, width)
 
 
 def integers(values: Any) -> Ints:

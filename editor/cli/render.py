@@ -1,0 +1,125 @@
+"""`rimline render`: a still, a sheet of directions, or a turntable."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from editor.cli.flags import add_flags, given
+from editor.cli.progress import Progress
+from editor.cli.terminal import say
+from editor.core.errors import ParameterError
+from editor.core.kinds import Number
+from editor.core.params import Param
+from editor.formats.models import read_model
+from editor.formats.presets import find_preset, read_preset, read_toml
+from editor.formats.sprites import is_image, output_format
+from editor.jobs.bake import Bake, bake, check_target, export_bake
+from editor.jobs.publish import export_sprite
+from editor.jobs.render import source_files
+from editor.scene.scene import Scene, SceneObject
+from editor.scene.shots import BakeOptions
+from editor.scene.style import MeshStyle
+from editor.strokes.style import Style
+
+_TIME = Param("time", 0, Number(0, 1e6), "Time", "Holds the clip's pose at this moment.")
+_STILL_SIZE = (512, 512)
+_TURNTABLE_FPS = 25
+_ANIMATIONS = (".gif", ".apng", ".webp", ".json")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.usage = "rimline render MODEL -o OUT [options]"
+    add = parser.add_argument
+    add("model", metavar="MODEL", type=Path, help="A glTF, GLB, FBX, OBJ, STL or PLY file.")
+    add("-o", "--output", metavar="OUT", type=Path, required=True, help="An image, or a folder.")
+    add("--preset", metavar="NAME|FILE", help="Gives the look, and strokes for every frame.")
+    add(
+        "--clip",
+        metavar="NAME|INDEX",
+        action="append",
+        default=[],
+        help="A clip to pose or play; repeat it for several. With none, the model is at rest.",
+    )
+    add("--time", metavar="SECONDS", help=_TIME.help)
+    add(
+        "--hide",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="A part to leave out; repeat it.",
+    )
+    add("--overwrite", action="store_true", help="Also replace files that Rimline did not write.")
+    add_flags(parser, "View and bake", BakeOptions)
+    add_flags(parser, "Look, over the preset's", MeshStyle)
+
+
+def run(args: Namespace) -> int:
+    target = _target(args.model, args.output)
+    sheet = _wants_sheet(args, target)
+    options = _options(args, sheet)
+    moving = sheet or options.turntable
+    if moving:
+        check_target(target)
+    look, strokes = _preset(args.preset)
+    look = look.updated(given(args, MeshStyle))
+    if args.time is not None and len(args.clip) != 1:
+        raise ParameterError("--time needs exactly one --clip")
+    time = _TIME.parse(args.time or 0)
+
+    model = read_model(args.model)
+    for note in model.notes:
+        say(f"warning: {args.model}: {note}")
+    clips = tuple(dict.fromkeys(map(model.find_clip, args.clip)))
+    hidden = frozenset().union(*map(model.find_nodes, args.hide))
+    subject = SceneObject(model, look, hidden=hidden, clip=next(iter(clips), None), time=time)
+    if clips and time > (clip := model.clips[clips[0]]).duration + 1e-3:
+        say(f"warning: {clip.name!r} ends at {clip.duration:g} s, so its last pose is drawn")
+    request = Bake(subject, options, clips if moving and args.time is None else (), strokes)
+
+    with Progress("frame") as progress:
+        sprite = bake(request, progress)
+    if moving:
+        exported = export_bake(sprite, request, target, overwrite=args.overwrite)
+    else:
+        sources = source_files(Scene((subject,)))
+        exported = export_sprite(sprite, target, sources, overwrite=args.overwrite)
+    for note in (*sprite.notes, *exported.notes):
+        say(f"warning: {target}: {note}")
+    return 0
+
+
+def _target(model: Path, output: Path) -> Path:
+    if not is_image(output) and output.suffix.lower() != ".json":
+        return output / f"{model.stem}.png"
+    output_format(output.suffix)
+    return output
+
+
+def _wants_sheet(args: Namespace, target: Path) -> bool:
+    """Whether there are frames to lay out or play, rather than one still or a turntable."""
+    animation = args.clip and args.time is None and target.suffix.lower() in _ANIMATIONS
+    asked = "directions" in args or "fps" in args or len(args.clip) > 1 or bool(animation)
+    return asked and not getattr(args, "turntable", False)
+
+
+def _options(args: Namespace, sheet: bool) -> BakeOptions:
+    flags = given(args, BakeOptions)
+    options = BakeOptions(directions=1)
+    if flags.get("turntable"):
+        options = replace(options, fps=_TURNTABLE_FPS)
+    options = options.updated(flags)
+    if "size" not in flags and (options.pixels_per_unit or not sheet):
+        options = replace(options, size=None if options.pixels_per_unit else _STILL_SIZE)
+    if options.turntable and "directions" in flags and not options.turn_seconds:
+        options = replace(options, turn_seconds=options.directions / options.fps)
+    return options
+
+
+def _preset(name: str | None) -> tuple[MeshStyle, Style | None]:
+    if name is None:
+        return MeshStyle(), None
+    path = find_preset(name).path
+    preset = read_preset(path)
+    # A file with only a [mesh] table does not ask for the default stroke.
+    stroked = preset.mesh is None or "strokes" in read_toml(path)
+    return preset.mesh or MeshStyle(), preset.style if stroked and preset.style.strokes else None

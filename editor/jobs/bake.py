@@ -1,0 +1,157 @@
+"""From a model to outlined frames: a still, a sheet of directions, or a turntable."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from pathlib import Path
+from threading import Event
+
+import numpy as np
+
+from editor.core.child import call_in_child
+from editor.core.errors import ParameterError, RimlineError, blaming
+from editor.core.limits import MAX_SIDE, check_size
+from editor.formats.atlases.sheet import encode_sheet
+from editor.formats.sprites import FORMATS
+from editor.jobs.errors import Consent
+from editor.jobs.output.names import respelled
+from editor.jobs.publish import Exported, export_sprite, publish
+from editor.jobs.render import Progress, draw, source_files
+from editor.scene.framing import Framing, Sight, fill_frame, fix_scale
+from editor.scene.scene import WHOLE, Scene, SceneObject
+from editor.scene.shots import BakeOptions, Shot, sheet_shots, turntable_shots
+from editor.sprite.model import Frame, Slice, SliceKey, Sprite, Tag
+from editor.sprite.outlining import outline_sprite
+from editor.strokes import least_padding
+from editor.strokes.style import Style
+
+__all__ = ["Bake", "BakeOptions", "bake", "bake_in_child", "export_bake"]
+
+
+@dataclass(frozen=True)
+class Bake:
+    subject: SceneObject
+    """Its selected parts are highlighted, or all of it if none are. Its placement is ignored."""
+    options: BakeOptions
+    clips: tuple[int, ...] = ()
+    """With none, the subject holds its pose."""
+    style: Style | None = None
+    """Strokes for every frame."""
+
+
+def bake(request: Bake, progress: Progress | None = None) -> Sprite:
+    """A sheet's frames have a tag for each clip in each direction, and the origin as a pivot."""
+    options = request.options
+    subject = replace(request.subject, offset=(0, 0, 0), scale=1)
+    subject = replace(subject, selection=subject.selection or WHOLE)
+    if not subject.visible_parts:
+        raise ParameterError("every part of the model is hidden")
+    plan = turntable_shots if options.turntable else sheet_shots
+    shots = plan(subject.model, request.clips, (subject.clip, subject.time), options)
+    framing = _framing(subject, shots, options, request.style)
+    check_size(*framing.size, len(shots))
+
+    # Each pose is drawn from all its sides in a row, so it is worked out once.
+    order = sorted(shots, key=lambda shot: (shot.clip or 0, shot.time))
+    views = [
+        (Scene((replace(subject, clip=shot.clip, time=shot.time),)), framing.camera(shot.yaw))
+        for shot in order
+    ]
+    images = draw(views, framing.size, hard=options.hard_edges, progress=progress)
+    drawn = dict(zip(order, images, strict=True))
+    sprite = Sprite(tuple(Frame(drawn[shot], 1000 / options.fps) for shot in shots))
+    if not options.turntable:
+        origin = SliceKey(0, (0, 0, *framing.size), pivot=framing.pivot_pixel)
+        sprite = replace(sprite, tags=tuple(_tags(shots)), slices=(Slice("origin", (origin,)),))
+        sprite = replace(sprite, format="json" if len(shots) > 1 else "png")
+    if request.style:
+        outlined = outline_sprite(sprite, replace(request.style, canvas="keep"))
+        sprite = replace(outlined.sprite, notes=outlined.warnings)
+    return sprite
+
+
+def bake_in_child(
+    request: Bake, progress: Progress | None = None, cancel: Event | None = None
+) -> Sprite:
+    """`bake`, in a process of its own. Setting `cancel` ends it at once, with `Cancelled`."""
+    return call_in_child(bake, request, progress=progress, cancel=cancel)
+
+
+def export_bake(
+    sprite: Sprite, request: Bake, target: Path, *, overwrite: Consent = False
+) -> Exported:
+    """A sheet with one row a direction for `.png` and `.json`; otherwise an animation, as a
+    turntable's `.png` is too."""
+    sources = source_files(Scene((request.subject,)))
+    suffix, turntable = target.suffix.lower(), request.options.turntable
+    check_target(target)
+    if turntable or suffix not in (".png", ".json"):
+        return export_sprite(replace(sprite, format="png"), target, sources, overwrite=overwrite)
+    with blaming(target):
+        sheet = encode_sheet(sprite, target.stem, _columns(sprite, request.options))
+    sheet = replace(sheet, files=tuple((respelled(n, target.suffix), d) for n, d in sheet.files))
+    return Exported(publish(sheet, target.parent, sources, overwrite=overwrite), sheet.notes)
+
+
+def check_target(target: Path) -> None:
+    suffix = target.suffix[1:].lower()
+    if suffix != "json" and not (suffix in FORMATS and FORMATS[suffix].animates):
+        raise ParameterError(f"{target}: frames are written as .png, .json, .gif, .apng or .webp")
+
+
+def _columns(sprite: Sprite, options: BakeOptions) -> int:
+    columns, width = len(sprite.frames) // options.directions, sprite.frames[0].size[0]
+    if columns * width > MAX_SIDE:
+        raise RimlineError(
+            f"a row of {columns:,} frames of {width} px is over the limit of {MAX_SIDE:,} px; "
+            "bake fewer clips, fewer frames a second, or smaller frames"
+        )
+    return columns
+
+
+def _framing(
+    subject: SceneObject, shots: Sequence[Shot], options: BakeOptions, style: Style | None
+) -> Framing:
+    pivot = np.zeros(3)
+    if options.turntable:
+        first = Scene((replace(subject, clip=shots[0].clip, time=shots[0].time),))
+        pivot = first.bounds().mean(axis=0)
+    pitch, scale, size = options.pitch, options.pixels_per_unit, options.size
+    if scale is None:
+        size = size or BakeOptions.size
+        assert size
+        margin = _margin(subject, style, size)
+        return fill_frame(_sights(subject, shots), pivot, pitch, options.ortho, size, margin)
+    margin = _margin(subject, style, size or (1, 1))
+    framing = fix_scale(_sights(subject, shots), pivot, pitch, scale, size, margin)
+    if (wider := _margin(subject, style, framing.size)) > margin:  # Shader strokes grow with it.
+        return fix_scale(_sights(subject, shots), pivot, pitch, scale, size, wider + 1)
+    return framing
+
+
+def _margin(subject: SceneObject, style: Style | None, size: tuple[int, int]) -> int:
+    """Pixels that the highlight's outline and the strokes take on each side."""
+    outlined = subject.style.highlight in ("both", "outline")
+    margin = math.ceil(subject.style.outline_width) if outlined else 0
+    if style:
+        asked = 0 if style.padding == "auto" else int(style.padding)
+        margin += max(least_padding(style, size), asked)
+    return margin
+
+
+def _sights(subject: SceneObject, shots: Sequence[Shot]) -> Iterator[Sight]:
+    yaws = defaultdict(list)
+    for shot in shots:
+        yaws[shot.clip, shot.time].append(shot.yaw)
+    for (clip, time), seen in yaws.items():
+        yield replace(subject, clip=clip, time=time).points(), seen
+
+
+def _tags(shots: Sequence[Shot]) -> Iterator[Tag]:
+    first = 0
+    for name, group in groupby(shot.tag for shot in shots):
+        last = first + len(list(group)) - 1
+        yield Tag(name, first, last)
+        first = last + 1
