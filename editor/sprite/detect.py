@@ -79,8 +79,8 @@ class _Axis:
     """Visible pixels before each cut."""
     joins: Profile
     """How much continuous art each cut crosses, where 1 is average."""
-    breaks: Profile
-    """How often colours change across each cut."""
+    enlarged: bool
+    """Whether half the cuts break nothing, as in scaled-up pixel art, whose pixels repeat too."""
 
     @classmethod
     def of(cls, pixels: Pixels) -> "_Axis":
@@ -94,15 +94,16 @@ class _Axis:
         return cls(
             np.append(0.0, visible.sum(axis=0).cumsum()),
             np.pad(joins / max(joins.mean(), 1e-9), 1),
-            np.pad(touching.sum(axis=0) - joins, 1).astype(float),
+            bool((touching.sum(axis=0) == joins).mean() >= 0.5),
         )
 
     def rhythm(self, cell: int) -> float:
-        """How far beyond chance the breaks repeat every `cell` pixels, in standard deviations."""
-        if np.median(self.breaks) == 0:  # Enlarged pixel art repeats too, but is flat between.
+        """How far beyond chance the joins repeat every `cell` pixels, in standard deviations."""
+        tiles = np.append(self.joins[1], self.joins[1:-1]).reshape(-1, cell)
+        tiles -= tiles.mean(axis=1, keepdims=True)
+        if self.enlarged or not tiles.any():
             return 0
-        changes = np.diff(self.breaks).reshape(-1, cell)
-        explained = len(changes) * np.square(changes.mean(axis=0)).sum() / changes.var()
+        explained = len(tiles) * np.square(tiles.mean(axis=0)).sum() / tiles.var()
         return float((explained - cell) / np.sqrt(2 * cell))
 
     def best(self, spacing: int, margin: int) -> tuple[float, int] | None:
