@@ -86,6 +86,8 @@ MENUS: dict[str, list[list[Command]]] = {
         ],
         [
             Command("play", "&Play", "Space", "play", "sprite mesh", checkable=True),
+            Command("previous_frame", "Previous Frame", ",", "", "sprite"),
+            Command("next_frame", "Next Frame", ".", "", "sprite"),
             Command("previous_file", "Previous in Batch", "Left Up", "chevron-left", "sprite"),
             Command("next_file", "Next in Batch", "Right Down", "chevron-right", "sprite"),
         ],

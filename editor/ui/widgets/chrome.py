@@ -158,7 +158,8 @@ class Section(QFrame):
         self._body = QWidget()
         self._layout = column(self._body, *widgets)
         self._layout.setContentsMargins(0, 0, 0, 10)
-        column(self, self.title, self._body, gap=0)
+        self._heading = row(self.title, stretch=self.title)
+        column(self, self._heading, self._body, gap=0)
         key = f"section.{title}"
         self.set_expanded(settings.get(key, expanded) if settings else expanded)
         if settings:
@@ -175,3 +176,10 @@ class Section(QFrame):
 
     def add(self, widget: QWidget) -> None:
         self._layout.addWidget(widget)
+
+    def add_to_heading(self, widget: QWidget) -> None:
+        """Put `widget` right of the title, where it shows while folded too."""
+        layout = self._heading.layout()
+        assert layout
+        layout.setSpacing(0)
+        layout.addWidget(widget)

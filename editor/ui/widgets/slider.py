@@ -1,7 +1,6 @@
 """A slider with a typed value, which may lie past the slider's end."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
 from editor.core.kinds import Number
 from editor.ui.widgets.control import Control
@@ -27,7 +26,9 @@ class NumberSlider(Control):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(4)
         layout.addWidget(self.track, 1)
-        layout.addWidget(self.field, 0, Qt.AlignmentFlag.AlignTop)
+        self._beside_track = QVBoxLayout()
+        self._beside_track.addWidget(self.field)
+        layout.addLayout(self._beside_track)
         self.value = max(number.low, min(0, number.high))
         self.set_scale(scale or scale_for(number))
 

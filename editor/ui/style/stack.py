@@ -1,0 +1,100 @@
+"""The strokes of a style, and which of them is being edited."""
+
+import math
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Signal
+
+from editor.core.color import to_rgba
+from editor.strokes.shader import width_in_percent, width_in_pixels
+from editor.strokes.style import MAX_STROKES, Stroke, Style
+from editor.ui.shell.undo import State
+
+_WIDEST = 512
+
+
+class Stack(QObject):
+    """Every edit goes through the style's state, so each can be undone."""
+
+    changed = Signal()
+
+    def __init__(self, style: State[Style], parent: QObject) -> None:
+        super().__init__(parent)
+        self._style = style
+        self.index = 0
+        self.size = (100, 100)
+        """Of the art, which a shader stroke's width is a percentage of."""
+        style.changed.connect(self._follow)
+
+    @property
+    def strokes(self) -> tuple[Stroke, ...]:
+        return self._style.value.strokes
+
+    @property
+    def current(self) -> Stroke | None:
+        return self.strokes[self.index] if self.strokes else None
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.strokes) >= MAX_STROKES
+
+    def select(self, index: int) -> None:
+        self.index = self._within(index)
+        self.changed.emit()
+
+    def edit(self, name: str, value: object, final: bool = True) -> None:
+        if not (old := self.current):
+            return
+        new = old.updated({name: value})
+        if (old.method == "shader") != (new.method == "shader"):
+            new = replace(new, width=self._converted_width(old))
+        self._splice(self.index, 1, new, final=final)
+
+    def toggle(self, index: int) -> None:
+        stroke = self.strokes[index]
+        self._splice(index, 1, replace(stroke, visible=not stroke.visible))
+
+    def add(self) -> None:
+        """Add one that shows at once: under the others, wider, and in a contrasting colour."""
+        others = [stroke for stroke in self.strokes if stroke.method != "shader"]
+        new = Stroke()
+        if others:
+            last = max(others, key=lambda stroke: stroke.width)
+            color = "#ffffff" if sum(to_rgba(last.color)[:3]) < 384 else "#000000"
+            width = min(max(math.ceil(last.width * 1.5), math.ceil(last.width) + 1), _WIDEST)
+            new = Stroke(method=last.method, shape=last.shape, color=color, width=width)
+        self._insert(len(self.strokes), new)
+
+    def duplicate(self) -> None:
+        if self.current:
+            self._insert(self.index + 1, self.current)
+
+    def delete(self) -> None:
+        self._splice(self.index, 1)
+
+    def move_to(self, index: int, final: bool = True) -> None:
+        strokes = list(self.strokes)
+        index = self._within(index)
+        strokes.insert(index, strokes.pop(self.index))
+        self._style.update(final, strokes=tuple(strokes))
+        self.select(index)
+
+    def _insert(self, index: int, stroke: Stroke) -> None:
+        if not self.is_full:
+            self._splice(index, 0, stroke)
+            self.select(index)
+
+    def _splice(self, index: int, removed: int, *added: Stroke, final: bool = True) -> None:
+        strokes = self.strokes[:index] + added + self.strokes[index + removed :]
+        self._style.update(final, strokes=strokes)
+
+    def _converted_width(self, stroke: Stroke) -> float:
+        if stroke.method == "shader":
+            return min(round(width_in_pixels(stroke.width, self.size), 2), _WIDEST)
+        return min(round(width_in_percent(stroke.width, self.size), 4), _WIDEST)
+
+    def _within(self, index: int) -> int:
+        return max(min(index, len(self.strokes) - 1), 0)
+
+    def _follow(self) -> None:
+        self.select(self.index)
