@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from threading import Event, Thread
@@ -25,6 +26,10 @@ class Child:
         self._process = context.Process(target=_live, args=(serve, far_end, *args), daemon=True)
         self._process.start()
         far_end.close()
+
+    def send(self, message: object) -> None:
+        with suppress(OSError):  # If it has died, `receive` says so.
+            self.pipe.send(message)
 
     def receive(self) -> Any:
         try:

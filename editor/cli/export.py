@@ -1,0 +1,125 @@
+"""`rimline export`: its arguments, and the job that they describe."""
+
+import os
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from editor.cli.exporting import export, print_plan, watch
+from editor.cli.flags import add_flags, given
+from editor.core.errors import FileError, ParameterError
+from editor.core.kinds import Number
+from editor.core.params import Param
+from editor.formats.job import Job, Variant, named_variant, read_job, write_job
+from editor.formats.sprites import OUTPUT_FORMATS, output_format
+from editor.jobs.batch.plan import make_plan
+from editor.jobs.batch.sources import default_output
+from editor.jobs.batch.template import literal, split_extension
+from editor.sprite.options import SpriteOptions
+from editor.strokes.style import Stroke, Style
+
+_JOBS = Param("jobs", None, Number(1, 1024, whole=True), "", "")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.usage = "rimline export PATH ... -o OUT [options]\n       rimline export JOB.toml"
+    add = parser.add_argument
+    add("paths", nargs="+", type=Path, metavar="PATH", help="images, atlases, folders, or one job")
+    add(
+        "-o",
+        "--output",
+        metavar="OUT",
+        help="a folder, or for one file an image's name (default for a folder: FOLDER_outlined)",
+    )
+    add("--preset", action="append", metavar="NAME|FILE", help="a style; repeat it for variants")
+    add("--format", metavar="EXT", help=f"one of {', '.join(OUTPUT_FORMATS)}")
+    add("--name", metavar="TEMPLATE", help="the outputs' names, from {name}, {preset} and {ext}")
+    add("--jobs", metavar="N", help="how many cores to use (default: all)")
+    add("--overwrite", action="store_true", help="replace files that are not Rimline's own output")
+    add("--save-job", type=Path, metavar="FILE", help="also save these settings as a job")
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--dry-run", action="store_true", help="print the plan, and export nothing")
+    mode.add_argument("--watch", action="store_true", help="go on, and export each file when saved")
+    add_flags(parser, "stroke (over a preset's first)", Stroke)
+    add_flags(parser, "style", Style)
+    add_flags(parser, "source and result", SpriteOptions)
+
+
+def run(args: Namespace) -> int:
+    cores = None if args.jobs is None else _JOBS.parse(args.jobs)
+    plan = make_plan(_job(args))
+    if args.save_job:
+        _save(args.save_job, plan.job, args.overwrite)
+    if args.watch:
+        watch(plan, args.overwrite, cores)
+    if not plan.items:
+        raise FileError(plan.job.inputs[0], "has no images to export")
+    succeeded = (
+        print_plan(plan, args.overwrite) if args.dry_run else export(plan, args.overwrite, cores)
+    )
+    return 0 if succeeded else 1
+
+
+def _job(args: Namespace) -> Job:
+    job = _placed(_base_job(args), args)
+    variants = [_preset(name) for name in args.preset] if args.preset else job.variants
+    return replace(
+        job,
+        variants=tuple(Variant(name, _restyled(style, args)) for name, style in variants),
+        options=job.options.updated(given(args, SpriteOptions)),
+        format=job.format if args.format is None else output_format(args.format),
+    )
+
+
+def _base_job(args: Namespace) -> Job:
+    paths: list[Path] = args.paths
+    if any(path.suffix.lower() == ".toml" and not path.is_dir() for path in paths):
+        if len(paths) > 1:
+            raise ParameterError("a job file goes alone; a preset goes after --preset")
+        return read_job(paths[0])
+    if args.output is None and not (len(paths) == 1 and paths[0].is_dir()):
+        raise ParameterError("-o OUT is required, unless the input is one folder")
+    return Job(inputs=tuple(paths), output=default_output(paths))
+
+
+def _placed(job: Job, args: Namespace) -> Job:
+    """The job, with the output folder and names that the arguments ask for."""
+    if args.name is not None:
+        job = replace(job, name=args.name)
+    if args.output is None:
+        return job
+    if not args.output:
+        raise ParameterError("-o is empty")
+    output = Path(args.output)
+    is_folder = args.output.endswith(("/", os.sep)) or output.is_dir()
+    if is_folder or not split_extension(output.name)[1]:
+        return replace(job, output=output)
+    if len(job.inputs) != 1 or job.inputs[0].is_dir():
+        return replace(job, output=output)
+    if args.name is not None:
+        raise ParameterError("--name needs an output folder, but -o names a file")
+    return replace(job, output=output.parent, name=literal(output.name), format=None)
+
+
+def _preset(name: str) -> Variant:
+    try:
+        return named_variant(name)
+    except FileError as error:
+        raise ParameterError(str(error)) from error
+
+
+def _restyled(style: Style, args: Namespace) -> Style:
+    changes: dict[str, Any] = given(args, Style)
+    if stroke := given(args, Stroke):
+        first, *rest = style.strokes or (Stroke(),)
+        changes["strokes"] = (first.updated(stroke), *rest)
+    return replace(style, **changes)
+
+
+def _save(path: Path, job: Job, overwrite: bool) -> None:
+    if path.suffix.lower() != ".toml":
+        raise ParameterError("--save-job needs a name that ends in .toml")
+    if path.exists() and not overwrite:
+        raise FileError(path, "already exists; --overwrite replaces it")
+    write_job(path, job)

@@ -1,0 +1,76 @@
+"""A batch in the terminal: its plan, its progress and its summary."""
+
+from collections import Counter
+from collections.abc import Container
+from contextlib import closing
+from functools import cache
+from threading import Event
+from typing import NoReturn
+
+from editor.cli.progress import Progress
+from editor.cli.terminal import explain, say, show
+from editor.core.errors import FileError
+from editor.jobs.batch.plan import Action, Plan, make_plan
+from editor.jobs.batch.run import Run, Tally
+from editor.jobs.batch.watch import Watcher
+
+
+def print_plan(plan: Plan, overwrite: bool) -> bool:
+    """One line an output. Returns whether nothing stands in the way."""
+    counts: Counter[str] = Counter()
+    for source, _, targets in plan.items:
+        if source.error:
+            counts["fail"] += 1
+            show(f"{'fail':<11}{source.path}: {source.error}")
+        for _, naming, action, problems in targets:
+            word = "overwrite" if overwrite and action is Action.CONFLICT else action.value
+            counts[word] += 1
+            outputs = ", ".join(plan.ledger.path_of(name) for name in naming.usual)
+            reason = "".join(f"; {problem.path.name} {problem.cause}" for problem in problems)
+            show(f"{word:<11}{source.path} -> {outputs}{reason}")
+    say("Nothing was written. Plan: " + ", ".join(f"{w} {n:,}" for w, n in counts.items()))
+    return not counts.keys() & {"fail", Action.CONFLICT.value, Action.REFUSE.value}
+
+
+def export(
+    plan: Plan, overwrite: bool, cores: int | None, only: Container[str] | None = None
+) -> bool:
+    """Returns whether every file was written or up to date."""
+    for note in plan.notes if only is None else ():
+        say(f"warning: {note}")
+    waiting = cache(lambda: say(f"Waiting for another export into {plan.job.output}"))
+    run = Run(plan=plan, overwrite=overwrite, only=only, cores=cores, waiting=waiting)
+    tally = Tally()
+    try:
+        with Progress() as progress, closing(run.steps()) as steps:
+            for step in steps:
+                for outcome in step.outcomes:
+                    tally.add(outcome)
+                    for warning in outcome.warnings:
+                        progress.say(f"warning: {outcome.path}: {warning}")
+                    for error in outcome.errors:
+                        progress.say(f"error: {explain(error)}")
+                    if only is not None and outcome.written:
+                        progress.say(f"exported {outcome.path}")
+                progress(step.done, step.total, step.share)
+    except KeyboardInterrupt:
+        say(f"Cancelled: {tally}. The same command carries on from here.")
+        raise
+    if only is None and (len(plan.items) > 1 or not tally.failed):
+        say(f"{plan.job.output}: {tally}")
+    return not tally.failed
+
+
+def watch(plan: Plan, overwrite: bool, cores: int | None) -> NoReturn:
+    """Export now, and then each file as it is saved, until Ctrl+C."""
+    watcher = Watcher(plan)
+    export(make_plan(plan.job), overwrite, cores)
+    say("Watching for saved files. Ctrl+C stops.")
+    while True:
+        saved = watcher.wait(Event())
+        try:
+            plan = make_plan(plan.job)
+            watcher.follow(plan)
+            export(plan, overwrite, cores, only=saved)
+        except FileError as error:
+            say(f"error: {explain(error)}")

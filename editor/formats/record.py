@@ -1,0 +1,58 @@
+"""The record of exports: one hidden file in an output folder, with a line of JSON an export.
+
+Lines are only ever appended, so a kill can tear the last one at worst, and a reader passes over
+what it cannot make sense of.
+"""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from editor.core.errors import RimlineError
+
+RECORD_NAME = ".rimline-exports"
+VERSION = 1
+HEADER = f'{{"version": {VERSION}}}'.encode()
+
+
+class Written(NamedTuple):
+    name: str
+    """From the output folder, with forward slashes."""
+    stamp: str
+    digest: str
+
+
+class Export(NamedTuple):
+    source: str
+    """Stands for the source's place, without giving it away."""
+    settings: str
+    stamp: str
+    digest: str
+    """With `stamp`, the source as it was read."""
+    files: tuple[Written, ...]
+
+
+def encode_exports(exports: Iterable[Export]) -> bytes:
+    # A line starts with its break, so that it never continues a torn one.
+    return "".join("\n" + json.dumps(export) for export in exports).encode()
+
+
+def decode_exports(lines: Iterable[str]) -> Iterator[Export]:
+    for line in lines:
+        try:
+            value = json.loads(line)
+        except (ValueError, RecursionError):
+            continue
+        match value:
+            case {"version": int(version)} if version > VERSION:
+                raise RimlineError(f"version {version} needs a newer Rimline")
+            case [str(source), str(settings), str(stamp), str(digest), list(files)]:
+                if files and all(map(_is_written, files)):
+                    yield Export(source, settings, stamp, digest, tuple(map(Written._make, files)))
+
+
+def _is_written(value: object) -> bool:
+    match value:
+        case [str(), str(), str()]:
+            return True
+    return False

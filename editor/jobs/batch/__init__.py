@@ -1,0 +1,1 @@
+"""Many files at once: find them, plan their outputs, and export them on all cores."""

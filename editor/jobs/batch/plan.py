@@ -1,0 +1,119 @@
+"""The plan: every output, and every conflict, known before anything is written."""
+
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+from editor.core.errors import FileError, ParameterError, RimlineError
+from editor.formats.job import Job
+from editor.jobs.batch.naming import Namer, Naming, Slot
+from editor.jobs.batch.recipe import Recipes
+from editor.jobs.batch.sources import Source, find_sources
+from editor.jobs.batch.template import Template
+from editor.jobs.errors import Conflict
+from editor.jobs.output.ledger import Ledger
+from editor.jobs.output.marks import Identity
+
+
+class Action(Enum):
+    CREATE = "create"
+    UPDATE = "update"
+    NONE = "up to date"
+    CONFLICT = "conflict"
+    REFUSE = "refuse"
+
+
+class Target(NamedTuple):
+    """One variant of one source."""
+
+    variant: int
+    naming: Naming
+    action: Action
+    problems: tuple[FileError, ...] = ()
+
+
+class Item(NamedTuple):
+    source: Source
+    source_id: str
+    targets: tuple[Target, ...]
+    """Empty if the source has an error."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    job: Job
+    items: list[Item]
+    notes: list[str]
+    recipes: Recipes
+    ledger: Ledger
+    protected: set[Identity]
+    claims: dict[str, Slot]
+
+    def chosen(self, only: Container[str] | None) -> Iterator[tuple[int, Item]]:
+        """The numbered items; with `only`, those that read one of these paths."""
+        for number, item in enumerate(self.items):
+            if only is None or any(path in only for path in item.source.paths):
+                yield number, item
+
+    def conflicts(self, only: Container[str] | None = None) -> list[Conflict]:
+        problems = (p for _, item in self.chosen(only) for t in item.targets for p in t.problems)
+        return [problem for problem in problems if isinstance(problem, Conflict)]
+
+
+def make_plan(job: Job, ledger: Ledger | None = None) -> Plan:
+    """Reads folders and headers, and writes nothing."""
+    template = Template(job)
+    ledger = ledger or Ledger(job.output)
+    found = find_sources(job, ledger)
+    sources = found.sources
+    if len(sources) > 1 and not template.has_name:
+        raise ParameterError(f"name: {job.name!r} needs {{name}}, as there are several files")
+    recipes = Recipes(job.variants, job.options, template.format)
+    ids = [ledger.source_id(source.path) for source in sources]
+    namer = Namer(sources, template, recipes)
+    namings = namer.settle(_wishes(namer, sources, ids, len(job.variants), ledger))
+    plan = Plan(job, [], found.notes, recipes, ledger, found.protected, namer.claims)
+    for index, (source, source_id) in enumerate(zip(sources, ids, strict=True)):
+        variants = range(0 if source.error else len(job.variants))
+        targets = [_target(plan, source, source_id, n, namings[index, n]) for n in variants]
+        plan.items.append(Item(source, source_id, tuple(targets)))
+    return plan
+
+
+def _wishes(
+    namer: Namer, sources: list[Source], ids: list[str], variants: int, ledger: Ledger
+) -> dict[Slot, Naming]:
+    """First those that keep their format, and among equals the name's last owner."""
+    ranks: list[dict[Slot, Naming]] = [{}, {}, {}, {}]
+    for index, source in enumerate(sources):
+        try:
+            for variant in range(0 if source.error else variants):
+                naming = namer.wish((index, variant))
+                name = naming.usual[-1]
+                converted = not source.path.lower().endswith(name[name.rfind(".") :].lower())
+                newcomer = ledger.last_source(name) != ids[index]
+                ranks[2 * converted + newcomer][index, variant] = naming
+        except RimlineError as error:
+            cause = error.cause if isinstance(error, FileError) else str(error)
+            sources[index] = source._replace(error=cause)
+    return {slot: naming for rank in ranks for slot, naming in rank.items()}
+
+
+def _target(plan: Plan, source: Source, source_id: str, variant: int, naming: Naming) -> Target:
+    settings = plan.recipes[source.settings].digests[variant]
+    names = naming.usual[-1:] + naming.fallback[-1:]
+    if written := plan.ledger.current(names, source_id, settings, source.stamp, source.paths):
+        actual = naming if written == naming.usual else naming._replace(usual=written)
+        return Target(variant, actual, Action.NONE)
+    exists, conflicts = False, list[FileError]()
+    for name in naming.usual:
+        try:
+            exists |= plan.ledger.check(name, source_id, plan.protected, quick=True)
+        except Conflict as conflict:
+            conflicts.append(conflict.with_traceback(None))
+        except FileError as error:
+            return Target(variant, naming, Action.REFUSE, (error.with_traceback(None),))
+    if conflicts:
+        return Target(variant, naming, Action.CONFLICT, tuple(conflicts))
+    return Target(variant, naming, Action.UPDATE if exists else Action.CREATE)

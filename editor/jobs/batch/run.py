@@ -1,0 +1,186 @@
+"""Running a plan. Workers stage the outputs, and this process alone publishes them."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Container, Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from threading import Event
+from typing import NamedTuple
+
+from editor.core.endings import Cancelled
+from editor.core.errors import FileError
+from editor.jobs.batch.exporter import Exporter, Result, Task
+from editor.jobs.batch.plan import Action, Item, Plan, Target, make_plan
+from editor.jobs.batch.schedule import Chunk, make_chunks
+from editor.jobs.errors import Conflict, Consent
+from editor.jobs.output.folder import OutputFolder
+from editor.jobs.output.names import folded
+from editor.jobs.output.staging import discard
+from editor.strokes.threads import limit_threads
+
+_WORTH_SPAWNING = 30_000_000
+"""The cost of work that takes about as long as starting Python and numpy again."""
+
+
+class Outcome(NamedTuple):
+    """What became of one source. With nothing written and no error, it was up to date."""
+
+    path: str
+    written: tuple[str, ...] = ()
+    method: str = ""
+    warnings: tuple[str, ...] = ()
+    errors: tuple[FileError, ...] = ()
+
+
+class Step(NamedTuple):
+    outcomes: list[Outcome]
+    """Those that are new since the last step."""
+    done: int
+    total: int
+    share: float
+    """The part of the work that is done, by its estimated time."""
+
+
+@dataclass(kw_only=True)
+class Run:
+    plan: Plan
+    overwrite: Consent = False
+    only: Container[str] | None = None
+    """Limits the run to the sources that read one of these paths."""
+    cores: int | None = None
+    isolated: bool = False
+    """Keeps even a small job out of this process."""
+    cancel: Event = field(default_factory=Event)
+    waiting: Callable[[], None] = lambda: None
+    """Called again and again while another export holds the output folder."""
+
+    def steps(self) -> Generator[Step, None, None]:
+        """Export. Raises `Cancelled`, or `FileError` if the output folder cannot be used."""
+        settled, tasks = self._sort_out()
+        if not (tasks or self.plan.ledger.is_stale() or self.plan.ledger.has_leftovers()):
+            yield Step(settled, len(settled), len(settled), 1)
+            return
+        with OutputFolder(self.plan.ledger, self._wait) as output:
+            if output.ledger is not self.plan.ledger:  # Another export has written there since.
+                self.plan = make_plan(self.plan.job, output.ledger)
+                settled, tasks = self._sort_out()
+            done, total = len(settled), len(settled) + len(tasks)
+            yield Step(settled, done, total, 0)
+            chunks = make_chunks(tasks, self._cores())
+            spent, cost = 0.0, sum(chunk.cost for chunk in chunks)
+            with closing(self._work(chunks, cost, output.staging)) as batches:
+                for results, batch_cost in batches:
+                    self._check_cancel()
+                    if results:
+                        done, spent = done + len(results), spent + batch_cost
+                        yield Step(self._publish(results, output), done, total, spent / cost)
+
+    def _sort_out(self) -> tuple[list[Outcome], list[Task]]:
+        """The sources that need no work, and those that do."""
+        settled, tasks = [], []
+        for number, item in self.plan.chosen(self.only):
+            if due := self._due(item):
+                tasks.append(Task(number, Item(item.source, item.source_id, due)))
+            else:
+                settled.append(Outcome(item.source.path, errors=self._obstacles(item)))
+        return settled, tasks
+
+    def _due(self, item: Item) -> tuple[Target, ...]:
+        return tuple(
+            target
+            for target in item.targets
+            if target.action is not Action.NONE and not any(map(self._stands, target.problems))
+        )
+
+    def _obstacles(self, item: Item) -> tuple[FileError, ...]:
+        if item.source.error:
+            return (FileError(Path(item.source.path), item.source.error),)
+        return tuple(each for t in item.targets for each in t.problems if self._stands(each))
+
+    def _stands(self, problem: FileError) -> bool:
+        return not (isinstance(problem, Conflict) and problem.is_settled_by(self.overwrite))
+
+    def _work(
+        self, chunks: deque[Chunk], cost: float, staging: str
+    ) -> Generator[tuple[list[Result], float], None, None]:
+        if self.isolated or len(chunks) > 1:
+            from editor.core.child import can_fork
+            from editor.jobs.batch.workers import Workers
+
+            fork = can_fork()
+            if fork or self.isolated or cost > _WORTH_SPAWNING:
+                count = max(1, min(self._cores(), len(chunks)))
+                workers = Workers(
+                    count, self._cores() // count, self.plan.recipes, staging, fork=fork
+                )
+                yield from workers.work(chunks)
+                return
+        if self.cores:
+            limit_threads(self.cores)
+        exporter = Exporter(self.plan.recipes, staging)
+        yield from ((exporter.export(chunk.tasks), chunk.cost) for chunk in chunks)
+
+    def _publish(self, results: Sequence[Result], output: OutputFolder) -> list[Outcome]:
+        results = [self._claimed(result) for result in results]
+        staged = [each for result in results for each in result.staged]
+        refusals = iter(output.commit(staged, self.plan.protected, self.overwrite))
+        return [self._outcome(result, refusals) for result in results]
+
+    def _claimed(self, result: Result) -> Result:
+        """Fails a result with a file that the plan did not foresee, if its name is another's."""
+        due = self._due(self.plan.items[result.number])
+        for target, staged in zip(due, result.staged, strict=False):
+            slot = (result.number, target.variant)
+            for file in staged.export.files:
+                if self.plan.claims.setdefault(folded(file.name), slot) != slot:
+                    discard(part for each in result.staged for part in each.parts)
+                    return Result(result.number, error=f"{file.name} is another file's output")
+        return result
+
+    def _outcome(self, result: Result, refusals: Iterator[FileError | None]) -> Outcome:
+        item = self.plan.items[result.number]
+        errors = list(self._obstacles(item))
+        if result.error:
+            errors.append(FileError(Path(item.source.path), result.error))
+        written: list[str] = []
+        for staged in result.staged:
+            if refusal := next(refusals):
+                errors.append(refusal)
+            else:
+                written += [file.name for file in staged.export.files]
+        notes = [target.naming.note for target in item.targets if target.naming.note]
+        warnings = (*notes, *result.warnings)
+        return Outcome(item.source.path, tuple(written), result.method, warnings, tuple(errors))
+
+    def _cores(self) -> int:
+        affinity = getattr(os, "sched_getaffinity", None)
+        return self.cores or (len(affinity(0)) if affinity else os.cpu_count() or 1)
+
+    def _wait(self) -> None:
+        self._check_cancel()
+        self.waiting()
+
+    def _check_cancel(self) -> None:
+        if self.cancel.is_set():
+            raise Cancelled
+
+
+@dataclass
+class Tally:
+    exported: int = 0
+    current: int = 0
+    failed: int = 0
+
+    def add(self, outcome: Outcome) -> None:
+        if outcome.errors:
+            self.failed += 1
+        elif outcome.written:
+            self.exported += 1
+        else:
+            self.current += 1
+
+    def __str__(self) -> str:
+        counts = {"exported": self.exported, "up to date": self.current, "failed": self.failed}
+        return ", ".join(f"{n:,} {word}" for word, n in counts.items() if n) or "0 exported"

@@ -1,0 +1,66 @@
+"""Name templates, such as `{preset}/{name}_outlined`."""
+
+import re
+from string import Formatter
+
+from editor.core.errors import ParameterError, RimlineError
+from editor.formats.job import Job
+from editor.formats.sprites import FORMATS, OUTPUT_FORMATS
+from editor.jobs.output.names import ATLAS_ONLY, check_inside, chosen_format
+
+FIELDS = ("name", "preset", "ext")
+
+_UNSAFE = re.compile(r'[\\/<>:"|?*\x00-\x1f]')
+_EXTENSIONS = {*(f".{name}" for name in (*FORMATS, *OUTPUT_FORMATS)), *ATLAS_ONLY}
+
+
+class Template:
+    """A job's template, checked. An extension at its end chooses the format."""
+
+    def __init__(self, job: Job) -> None:
+        text, self.suffix = split_extension(job.name.replace("\\", "/").removesuffix(".{ext}"))
+        self.format = job.format
+        if self.suffix:
+            self.format = chosen_format(self.suffix)
+            if job.format not in (None, self.format):
+                raise ParameterError(
+                    f"the format is {job.format}, but the name ends in {self.suffix}"
+                )
+        fields = _fields(text)
+        if len(job.variants) > 1 and "preset" not in fields:
+            text += "_{preset}"
+        self.has_name = "name" in fields
+        # The source's own folders go just above its name, so `{preset}/{name}` makes whole trees.
+        cut = text.rfind("/", 0, text.find("{name}") if self.has_name else None) + 1
+        self._text = f"{text[:cut]}{{mirror}}{text[cut:]}"
+        self._presets = [_UNSAFE.sub("_", name).strip(". ") or "_" for name, _ in job.variants]
+
+    def stem(self, mirror: str, name: str, extension: str, variant: int) -> str:
+        """The output's path from the output folder, without its extension."""
+        preset = self._presets[variant]
+        return self._text.format(mirror=mirror, name=name, ext=extension, preset=preset)
+
+
+def split_extension(name: str) -> tuple[str, str]:
+    """A name and its extension, if that is an image's or an atlas's."""
+    dot = name.rfind(".")
+    return (name[:dot], name[dot:]) if name[dot:].lower() in _EXTENSIONS else (name, "")
+
+
+def literal(name: str) -> str:
+    """The template that gives exactly `name`."""
+    return name.replace("{", "{{").replace("}", "}}")
+
+
+def _fields(text: str) -> set[str]:
+    known = ", ".join(f"{{{field}}}" for field in FIELDS)
+    try:
+        parts = [part[1:] for part in Formatter().parse(text) if part[1] is not None]
+        if any(field not in FIELDS or layout or change for field, layout, change in parts):
+            raise ValueError
+        check_inside(text)
+    except ValueError:
+        raise ParameterError(f"name: {text!r} may hold only {known} in braces") from None
+    except RimlineError as error:
+        raise ParameterError(f"name: {error}") from None
+    return {str(field) for field, _, _ in parts}

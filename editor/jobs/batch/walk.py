@@ -1,0 +1,73 @@
+"""Walking input folders, once each however they are linked."""
+
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from editor.formats.atlases.finding import ATLAS_SUFFIXES
+from editor.formats.sprites import FORMATS
+
+_SUFFIXES = (*(f".{name}" for name in FORMATS), *ATLAS_SUFFIXES)
+
+
+class Listing(NamedTuple):
+    path: str
+    real: str
+    mirror: str
+    """The way down from the input folder: empty, or ending in a slash."""
+    names: list[str]
+    """The files that may be art."""
+    error: str = ""
+
+
+def walk(roots: Iterable[Path], output: Path) -> Iterator[Listing]:
+    """Every folder in and under `roots`, but for an output folder that lies among them."""
+    real_output = os.path.realpath(output)
+    seen: set[str] = set()
+    for root in roots:
+        real_root = os.path.realpath(root)
+        apart = None if is_within(real_root, real_output) else real_output
+        pending = deque([(str(root), real_root, "")])
+        while pending:
+            path, real, mirror = pending.popleft()
+            if real in seen or (apart and is_within(real, apart)):
+                continue
+            seen.add(real)
+            names, folders, error = _list(path)
+            yield Listing(path, real, mirror, names, error)
+            for entry in reversed(folders):
+                target = os.path.realpath(entry.path)
+                found = (entry.path, target, f"{mirror}{entry.name}/")
+                if target == os.path.join(real, entry.name):
+                    pending.appendleft(found)
+                elif not is_within(real_root, target):  # Links come last, and never lead upwards.
+                    pending.append(found)
+
+
+def is_within(path: str, folder: str) -> bool:
+    return os.path.join(path, "").startswith(os.path.join(folder, ""))
+
+
+def _list(path: str) -> tuple[list[str], list[os.DirEntry[str]], str]:
+    names, folders = [], []
+    try:
+        with os.scandir(path) as entries:
+            for entry in entries:
+                if entry.name.startswith(".") or entry.name == "__MACOSX":
+                    continue
+                if _is_folder(entry):
+                    folders.append(entry)
+                elif entry.name.lower().endswith(_SUFFIXES):
+                    names.append(entry.name)
+    except OSError as error:
+        return [], [], error.strerror or str(error)
+    return sorted(names), sorted(folders, key=lambda entry: entry.name), ""
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:  # A link that leads back to itself.
+        return False

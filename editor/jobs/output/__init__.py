@@ -1,0 +1,1 @@
+"""Writing into an output folder so that nothing is lost."""

@@ -1,0 +1,70 @@
+"""Outputs are first written whole into a hidden folder, from which a rename publishes them."""
+
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import count
+from typing import NamedTuple
+
+from editor.core.errors import RimlineError
+from editor.formats.record import Export, Written
+from editor.jobs.output.marks import digest_of, output_stamp
+from editor.jobs.output.names import check_inside
+
+STAGING_NAME = ".rimline-staging"
+
+_FLAGS = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+
+
+class Staged(NamedTuple):
+    export: Export
+    parts: tuple[str, ...]
+    """Where each of the export's files waits."""
+
+
+class Stage:
+    """One process's corner of the staging folder, so that workers never wait for each other."""
+
+    def __init__(self, staging: str) -> None:
+        self._folder = os.path.join(staging, os.urandom(6).hex(), "")
+        self._numbers = count()
+        self._made = False
+
+    def put(self, export: Export, files: Sequence[tuple[str, bytes]]) -> Staged:
+        """Write `files`, named from the output folder, and list them in `export`."""
+        for name, _ in files:
+            check_inside(name)
+        parts: list[str] = []
+        written: list[Written] = []
+        try:
+            if not self._made:
+                os.mkdir(self._folder)
+                self._made = True
+            for name, data in files:
+                parts.append(f"{self._folder}{next(self._numbers)}")
+                written.append(Written(name, _write(parts[-1], data), digest_of(data)))
+        except OSError as error:
+            discard(parts)
+            raise RimlineError(f"cannot write its output: {error.strerror}") from error
+        return Staged(Export(*export[:4], tuple(written)), tuple(parts))
+
+
+def discard(parts: Iterable[str]) -> None:
+    for part in parts:
+        with suppress(OSError):
+            os.unlink(part)
+
+
+def write_all(descriptor: int, data: bytes) -> None:
+    rest = memoryview(data)
+    while rest:
+        rest = rest[os.write(descriptor, rest) :]
+
+
+def _write(path: str, data: bytes) -> str:
+    descriptor = os.open(path, _FLAGS, 0o666)
+    try:
+        write_all(descriptor, data)
+    finally:
+        os.close(descriptor)
+    return output_stamp(os.stat(path))  # Windows settles the time on closing.

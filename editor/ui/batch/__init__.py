@@ -1,0 +1,1 @@
+"""The Batch tab: a queue of files, exported together."""

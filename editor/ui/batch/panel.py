@@ -1,0 +1,134 @@
+"""The tab's side panel: styles, output, and options for all files or the selected ones."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton, QSizePolicy
+
+from editor.core.kinds import Text
+from editor.formats.job import Job
+from editor.formats.sprites import FORMATS, OUTPUT_FORMATS
+from editor.jobs.batch.template import Template
+from editor.sprite.options import SpriteOptions
+from editor.ui.batch.setup import Setup
+from editor.ui.batch.variants import VariantList
+from editor.ui.shell.hub import Hub
+from editor.ui.shell.undo import State
+from editor.ui.widgets.choices import Dropdown
+from editor.ui.widgets.chrome import Section, SidePanel, row, tool_button
+from editor.ui.widgets.dialogs import ask_folder
+from editor.ui.widgets.fields import TextField
+from editor.ui.widgets.form import Form, FormRow
+from editor.ui.widgets.text import label, menu_text, tooltip
+
+_FOR_ALL = ("key", "grid", "sequence", "outline_only", "bleed")
+_NAME_HELP = (
+    "{name} is the source's name, {preset} the style's and {ext} the source's extension. "
+    "A slash makes a folder, as in {preset}/{name}."
+)
+
+
+class _TemplateText(Text):
+    def parse(self, value: object) -> str:
+        text = super().parse(value) or Job.name
+        Template(Job(inputs=(), output=Path(), name=text))
+        return text
+
+
+class BatchPanel(SidePanel):
+    def __init__(self, hub: Hub, setup: State[Setup]) -> None:
+        super().__init__()
+        self._hub, self._setup = hub, setup
+        self._selected: list[Path] = []
+        self.variants = VariantList(setup)
+        hub.presets_changed.connect(self.variants.reload)
+        self.add(self._styles_section())
+        self.add(self._output_section())
+        self.add(self._selection_section())
+        self.add(self._options_section())
+        setup.changed.connect(self._show)
+        self.show_output(None)
+        self.select([])
+
+    def show_output(self, folder: Path | None) -> None:
+        name = (folder.name or str(folder)) if folder else "Beside the input"
+        short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 160)
+        self.folder.setText(menu_text(short))
+        self.folder.setToolTip(tooltip(str(folder or "")))
+
+    def select(self, paths: Sequence[Path]) -> None:
+        self._selected = list(paths)
+        self._show()
+
+    def _styles_section(self) -> Section:
+        self.tune = QPushButton("Tune the Current Style")
+        self.tune.setToolTip(
+            "Show the selected file in the Sprite tab; arrow keys step through all"
+        )
+        hint = label("Tick several for variants of one size.", "muted")
+        return Section("Styles", self.variants, hint, self.tune)
+
+    def _output_section(self) -> Section:
+        self.folder = QPushButton()
+        self.folder.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.folder.clicked.connect(self._ask_folder)
+        self._default = tool_button(
+            "close", "Beside the input", lambda: self._setup.update(output=None)
+        )
+        self.name = TextField(_TemplateText())
+        self.name.edited.connect(lambda name: self._setup.update(name=name))
+        names = [name for name in OUTPUT_FORMATS if name != "tif"]
+        labels = [FORMATS[name].label if name in FORMATS else "Sheet and JSON" for name in names]
+        self.format = Dropdown([None, *names], ["Same as the source", *labels])
+        self.format.edited.connect(lambda name: self._setup.update(format=name))
+        return Section(
+            "Output",
+            FormRow("Folder", row(self.folder, self._default, stretch=self.folder)),
+            FormRow("Name", self.name, _NAME_HELP),
+            FormRow("Format", self.format, "A format that Rimline does not write becomes PNG."),
+        )
+
+    def _selection_section(self) -> Section:
+        self.own = Form(SpriteOptions, ("precision",))
+        self.own.edited.connect(self._edit_selected)
+        self.forget = QPushButton("Clear Own Settings")
+        self.forget.setToolTip("Forget the key, grid, layers and precision given to these files")
+        self.forget.clicked.connect(self._forget_selected)
+        self._selection = Section("Selected files", self.own, self.forget)
+        return self._selection
+
+    def _options_section(self) -> Section:
+        self.options = Form(SpriteOptions, _FOR_ALL)
+        self.options.edited.connect(self._edit_all)
+        return Section("All files", self.options, expanded=False, settings=self._hub.settings)
+
+    def _show(self) -> None:
+        setup = self._setup.value
+        self._default.setVisible(setup.output is not None)
+        self.name.set_value(setup.name)
+        self.format.set_value("tiff" if setup.format == "tif" else setup.format)
+        self.options.set_value(setup.options)
+        self._selection.setVisible(bool(self._selected))
+        if self._selected:
+            self.own.set_value(setup.options_of(self._selected[0]))
+            self.forget.setVisible(any(path in setup.files for path in self._selected))
+
+    def _ask_folder(self) -> None:
+        if folder := ask_folder(self, self._hub.settings, "batch.output_folder", "Output Folder"):
+            self._setup.update(output=folder)
+
+    def _edit_all(self, name: str, value: object, final: bool) -> None:
+        self._setup.update(final, options=self._setup.value.options.updated({name: value}))
+
+    def _edit_selected(self, name: str, value: object, final: bool) -> None:
+        setup = self._setup.value
+        paths = self._selected if final else self._selected[:1]
+        chosen = {path: setup.options_of(path).updated({name: value}) for path in paths}
+        self._setup.edit(setup.with_options(chosen), final)
+
+    def _forget_selected(self) -> None:
+        setup, chosen = self._setup.value, set(self._selected)
+        files = {path: own for path, own in setup.files.items() if path not in chosen}
+        self._setup.set(replace(setup, files=files))

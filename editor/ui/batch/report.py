@@ -1,0 +1,53 @@
+"""The tab's sentences about a plan and a run, and its one question."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QWidget
+
+from editor.core.endings import Cancelled, describe
+from editor.jobs.batch.plan import Action, Plan
+from editor.jobs.errors import Conflict, Consent
+from editor.ui.batch.runner import Summary
+from editor.ui.widgets.dialogs import choose
+
+_LISTED = 8
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def about_plan(plan: Plan) -> str:
+    actions = Counter(target.action for item in plan.items for target in item.targets)
+    failing = actions[Action.REFUSE] + sum(bool(item.source.error) for item in plan.items)
+    counts = {
+        "to write": actions[Action.CREATE] + actions[Action.UPDATE],
+        "up to date": actions[Action.NONE],
+        "in conflict": actions[Action.CONFLICT],
+        "with errors": failing,
+    }
+    parts = [f"{number:,} {words}" for words, number in counts.items() if number]
+    return f"{counted(len(plan.items), 'file')}: {', '.join(parts)}" if parts else "No images found"
+
+
+def about_run(summary: Summary) -> tuple[str, str]:
+    """A sentence, and its level."""
+    if isinstance(summary.ending, Cancelled):
+        return f"Cancelled: {summary.tally}. Export again to carry on.", "info"
+    if summary.ending:
+        return f"The export stopped: {describe(summary.ending)}", "error"
+    warned = f" {summary.warned:,} with warnings." if summary.warned else ""
+    return f"{summary.tally}.{warned}", "error" if summary.failed else "info"
+
+
+def ask_about(parent: QWidget, conflicts: Sequence[Conflict]) -> Consent | None:
+    """Consent covers the files that were asked about, and none that appear later."""
+    lines = [f"{each.path.name} {each.cause}." for each in conflicts[:_LISTED]]
+    if len(conflicts) > _LISTED:
+        lines.append(f"… and {len(conflicts) - _LISTED:,} more.")
+    question = f"Replace {counted(len(conflicts), 'file')} in the output folder?"
+    answer = choose(parent, question, ["Replace", "Skip"], "\n".join(lines))
+    if answer is None:
+        return None
+    return {each.path for each in conflicts} if answer == "Replace" else False

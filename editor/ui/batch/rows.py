@@ -1,0 +1,81 @@
+"""What a row of the queue says, from the plan, the last run and the preview."""
+
+import os
+from typing import NamedTuple
+
+from editor.core.errors import FileError
+from editor.jobs.batch.plan import Action, Item
+from editor.jobs.batch.run import Outcome
+from editor.jobs.errors import Conflict
+from editor.sprite.options import SpriteOptions
+from editor.ui.shell import theme
+
+
+class Status(NamedTuple):
+    word: str
+    color: str
+    details: tuple[str, ...] = ()
+    is_problem: bool = False
+
+
+def status_of(item: Item, outcome: Outcome | None, foreseen: Outcome | None = None) -> Status:
+    """`foreseen` is what the preview expects of a file that has not been exported."""
+    if item.source.error:
+        return Status("Cannot be read", theme.ERROR, (item.source.error,), True)
+    planned = tuple(problem for target in item.targets for problem in target.problems)
+    if errors := outcome.errors if outcome else planned:
+        return _blocked(item, errors, "Failed" if outcome else "Cannot be written")
+    if foreseen and foreseen.errors and not outcome:
+        return _blocked(item, foreseen.errors, "Cannot be read")
+    notes = (target.naming.note for target in item.targets if target.naming.note)
+    told = outcome if outcome and outcome.written else foreseen
+    warnings = tuple(dict.fromkeys((*notes, *(told.warnings if told else ()))))
+    if outcome and outcome.written:
+        return Status("Exported", theme.GOOD, warnings, bool(warnings))
+    actions = {target.action for target in item.targets}
+    if actions == {Action.NONE}:
+        return Status("Up to date", theme.GOOD, warnings, bool(warnings))
+    word = "Changed" if Action.UPDATE in actions else "Ready"
+    return Status(word, theme.MUTED, warnings, bool(warnings))
+
+
+def results_of(item: Item, outcome: Outcome | None) -> list[str]:
+    """The names of the outputs that are on disk and match the settings."""
+    current = [target.naming.usual for target in item.targets if target.action is Action.NONE]
+    names = [name for names in current for name in names]
+    return list(dict.fromkeys((*names, *(outcome.written if outcome else ()))))
+
+
+def outputs_of(item: Item, outcome: Outcome | None) -> list[str]:
+    planned = [name for target in item.targets for name in target.naming.usual]
+    return results_of(item, outcome) if outcome and outcome.written else planned
+
+
+def title_of(item: Item) -> str:
+    more = len(item.source.paths) - 1
+    return os.path.split(item.source.path)[1] + (f"  + {more}" if more else "")
+
+
+def own_settings(item: Item) -> str:
+    declared = SpriteOptions.declared()
+    return ", ".join(
+        f"{declared[name].label.lower()} {_spelled(value)}" for name, value in item.source.settings
+    )
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, tuple):
+        return ("×" if value and isinstance(value[0], int) else " + ").join(map(str, value))
+    if value is None or isinstance(value, bool):
+        return "on" if value else "off"
+    return str(value)
+
+
+def _blocked(item: Item, errors: tuple[FileError, ...], word: str) -> Status:
+    details = tuple(
+        error.cause if str(error.path) == item.source.path else f"{error.path.name}: {error.cause}"
+        for error in errors
+    )
+    if all(isinstance(error, Conflict) for error in errors):
+        return Status("Conflict", theme.WARNING, details, True)
+    return Status(word, theme.ERROR, details, True)

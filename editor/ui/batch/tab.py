@@ -1,0 +1,191 @@
+"""Wires the Batch tab's parts together."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices, QHideEvent, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QWidget
+
+from editor.core.errors import RimlineError
+from editor.formats.job import Job, read_job, write_job
+from editor.jobs.batch.plan import Plan
+from editor.jobs.errors import Conflict
+from editor.ui.batch import report
+from editor.ui.batch.link import SpriteLink
+from editor.ui.batch.panel import BatchPanel
+from editor.ui.batch.progress import RunProgress
+from editor.ui.batch.runner import Summary
+from editor.ui.batch.session import Session
+from editor.ui.batch.setup import Setup
+from editor.ui.batch.toolbar import EmptyQueue, QueueToolbar
+from editor.ui.batch.view import QueueView
+from editor.ui.shell.hub import Hub
+from editor.ui.shell.tab import Tab
+from editor.ui.shell.worker import Worker
+from editor.ui.widgets.choices import Check
+from editor.ui.widgets.chrome import column, primary_button
+from editor.ui.widgets.dialogs import ask_folder, ask_open, ask_save, confirm
+from editor.ui.widgets.notices import Banner
+
+
+class BatchTab(Tab):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self.session = Session(self, hub, self.history, partial(report.ask_about, self))
+        self.setup = self.session.setup
+        self.view = QueueView()
+        self.link = SpriteLink(hub, self.setup, self.view)
+        self.panel = BatchPanel(hub, self.setup)
+        self.banner = Banner()
+        self.progress = RunProgress()
+        self.watch = Check("Export files as they are saved")
+        self._files = Worker(self)
+        self._actions = {
+            "add_files": self.action("add_files", self._add_files),
+            "add_folder": self.action("add_folder", self._add_folder),
+            "remove_files": self.action("remove_files", self._remove),
+            "clear_queue": self.action("clear_queue", self._clear),
+            "save_job": self.action("save_job", self._save_job),
+            "export": self.action("export", self.session.export, "&Export All"),
+        }
+        self.toolbar = QueueToolbar(self._actions)
+        self.export_button = primary_button(self._actions["export"])
+        self._lay_out()
+        self._connect()
+        self._show_state()
+
+    def open_paths(self, paths: Sequence[Path]) -> None:
+        if len(paths) == 1 and paths[0].suffix.lower() == ".toml" and not paths[0].is_dir():
+            self._files.submit(partial(read_job, paths[0]), self._open_job)
+        else:
+            self.setup.set(self.setup.value.adding(paths))
+
+    def can_close(self) -> bool:
+        detail = "Finished files are kept, and the next export carries on from there."
+        return not self.session.busy or confirm(self, "Stop the export?", "Stop and Quit", detail)
+
+    def shut_down(self) -> None:
+        self.session.close()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.session.follow_changes(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.session.follow_changes(False)
+
+    def _lay_out(self) -> None:
+        self._pages = QStackedWidget()
+        self._pages.addWidget(EmptyQueue(self._actions))
+        self._pages.addWidget(self.view)
+        left = QWidget()
+        column(left, self.toolbar, self.banner, self._pages, gap=0)
+        for widget in (self.watch, self.progress, self.export_button):
+            self.panel.footer.addWidget(widget)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(left, 1)
+        layout.addWidget(self.panel)
+        self.setFocusProxy(self.view)
+
+    def _connect(self) -> None:
+        session, queue = self.session, self.view.queue
+        self.setup.changed.connect(self._setup_changed)
+        session.planned.connect(self._show_plan)
+        session.plan_failed.connect(self._show_failure)
+        session.busy_changed.connect(self._show_busy)
+        session.runner.waiting.connect(self.progress.show_waiting)
+        session.runner.stepped.connect(self.progress.show_step)
+        session.runner.stepped.connect(lambda step: queue.add_outcomes(step.outcomes))
+        session.summarised.connect(self._show_summary)
+        self.progress.cancel.clicked.connect(session.cancel)
+        self.watch.edited.connect(lambda on: session.watch(on))
+        self.toolbar.filter.edited.connect(lambda only: queue.show_problems_only(only))
+        self.panel.tune.clicked.connect(self.link.show_in_sprite_tab)
+        self.view.selectionModel().selectionChanged.connect(self._show_state)
+        self.view.drag_refused.connect(lambda: self.hub.say("Export it first, then drag it out."))
+        queue.modelReset.connect(self._show_state)
+
+    def _setup_changed(self) -> None:
+        self.banner.clear()
+        self._show_state()
+
+    def _show_state(self) -> None:
+        queued, busy, selected = bool(self.setup.value.inputs), self.session.busy, self._selected()
+        self._pages.setCurrentIndex(queued)
+        self.toolbar.setVisible(queued)
+        self._actions["export"].setEnabled(queued and not busy)
+        self._actions["save_job"].setEnabled(queued)
+        self._actions["clear_queue"].setEnabled(queued and not busy)
+        self._actions["remove_files"].setEnabled(bool(selected) and not busy)
+        self.progress.setVisible(busy)
+        self.export_button.setVisible(not busy)
+        self.panel.select(selected)
+
+    def _show_busy(self, busy: bool) -> None:
+        if busy:
+            self.progress.begin()
+        self._show_state()
+
+    def _show_plan(self, plan: Plan | None) -> None:
+        self.view.queue.set_plan(plan)
+        self.view.fit_variants(len(plan.job.variants) if plan else 1)
+        self.toolbar.counts.setText(report.about_plan(plan) if plan else "")
+        self.panel.show_output(plan.job.output if plan else self.setup.value.output)
+        self.set_title(report.counted(len(plan.items), "file") if plan else "")
+
+    def _show_failure(self, error: RimlineError) -> None:
+        self.banner.show_notice(str(error), "error")
+
+    def _show_summary(self, summary: Summary, folder: Path) -> None:
+        actions: dict[str, Callable[[], object]] = {}
+        if summary.failed:
+            conflicts = [error for error in summary.errors() if isinstance(error, Conflict)]
+            failed = {outcome.path for outcome in summary.failed}
+            actions["Retry Failed"] = partial(self.session.export, failed, conflicts)
+        if folder.is_dir():
+            actions["Open Folder"] = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(folder))
+        text, level = report.about_run(summary)
+        self.banner.show_notice(text, level, actions)
+        if not self.isVisible():
+            self.hub.say(f"Batch: {text}")
+
+    def _selected(self) -> list[Path]:
+        return [Path(item.source.path) for item in self.view.selected()]
+
+    def _add_files(self) -> None:
+        if paths := ask_open(self, self.hub.settings, "batch.input_folder", "Add Files", ""):
+            self.open_paths(paths)
+
+    def _add_folder(self) -> None:
+        if folder := ask_folder(self, self.hub.settings, "batch.input_folder", "Add a Folder"):
+            self.open_paths([folder])
+
+    def _remove(self) -> None:
+        items, plan = self.view.selected(), self.session.plan
+        if plan and len(items) == len(plan.items):
+            self._clear()
+        else:
+            paths = (Path(path) for item in items for path in item.source.paths)
+            self.setup.set(self.setup.value.removing(paths))
+
+    def _clear(self) -> None:
+        self.setup.set(self.setup.value.emptied())
+
+    def _open_job(self, job: Job) -> None:
+        """A job's only style becomes the current one, so that it can be tuned."""
+        single = len(job.variants) == 1
+        if single:
+            self.hub.style.set(job.variants[0].style)
+        self.setup.set(Setup.of(job, current=single))
+
+    def _save_job(self) -> None:
+        job = self.setup.value.job(self.hub.style.value)
+        name = str(job.output.parent / f"{job.output.name or 'job'}.toml")
+        settings = self.hub.settings
+        if path := ask_save(self, settings, "batch.job_folder", "Save Job", name, "Job (*.toml)"):
+            self._files.submit(
+                partial(write_job, path, job), lambda _: self.hub.say(f"Saved {path}")
+            )

@@ -1,0 +1,90 @@
+"""The list of styles to export. Ticking several makes variants."""
+
+from contextlib import suppress
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from editor.core.errors import RimlineError
+from editor.formats.job import Variant
+from editor.formats.presets import list_presets, read_preset
+from editor.ui.batch.setup import Setup
+from editor.ui.shell.undo import State
+from editor.ui.shell.worker import Worker
+
+_ROWS_IN_VIEW = 6.5
+
+
+class VariantList(QListWidget):
+    def __init__(self, setup: State[Setup]) -> None:
+        super().__init__()
+        self._setup = setup
+        self._library: list[Variant] = []
+        self._listed: list[Variant] = []
+        self._worker = Worker(self, drop_stale=True)
+        self.setAccessibleName("Styles")
+        self.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.itemClicked.connect(self._toggle)
+        setup.changed.connect(self._show)
+        self._show()
+        self.reload()
+
+    def reload(self) -> None:
+        self._worker.submit(_library, self._adopt)
+
+    def _adopt(self, library: list[Variant]) -> None:
+        """A ticked preset follows its file when that is saved again."""
+        by_name = {variant.name: variant for variant in library}
+        presets = tuple(
+            by_name.get(each.name, each) if each in self._library else each
+            for each in self._setup.value.presets
+        )
+        self._library = library
+        self._setup.update(presets=presets)
+        self._show()
+
+    def _show(self) -> None:
+        setup = self._setup.value
+        listed = [*(each for each in setup.presets if each not in self._library), *self._library]
+        if listed != self._listed or not self.count():
+            self._listed = listed
+            self.clear()
+            for name in ("Current style", *(each.name for each in listed)):
+                self.addItem(name)
+                self.item(self.count() - 1).setFlags(Qt.ItemFlag.ItemIsEnabled)
+        ticks = (setup.current is not None, *(each in setup.presets for each in listed))
+        for row, ticked in enumerate(ticks):
+            self.item(row).setCheckState(
+                Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
+            )
+        self.setFixedHeight(round(self.sizeHintForRow(0) * min(self.count(), _ROWS_IN_VIEW)) + 2)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and self.currentRow() >= 0:
+            self._toggle(self.currentItem())
+        else:
+            super().keyPressEvent(event)
+
+    def _toggle(self, item: QListWidgetItem) -> None:
+        """Something is always ticked: the current style, if nothing else."""
+        setup, row = self._setup.value, self.row(item)
+        current, presets = setup.current, setup.presets
+        if row == 0:
+            current = None if current else Setup.current
+        elif (variant := self._listed[row - 1]) in presets:
+            presets = tuple(each for each in presets if each != variant)
+        else:
+            presets = (*presets, variant)
+        self._setup.update(
+            presets=presets, current=current if presets else current or Setup.current
+        )
+
+
+def _library() -> list[Variant]:
+    variants = []
+    for entry in list_presets():
+        with suppress(RimlineError):  # The preset list names a damaged one when it is chosen.
+            variants.append(Variant(entry.name, read_preset(entry.path).style))
+    return variants

@@ -1,0 +1,122 @@
+"""The queue as a table. Its cost follows the rows in view, however many there are."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, Qt, QUrl, Signal
+from PySide6.QtGui import QDrag, QKeyEvent, QPaintEvent, QPixmap
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+
+from editor.jobs.batch.plan import Item
+from editor.ui.batch import rows
+from editor.ui.batch.delegate import INSET, ROW_HEIGHT, TILE, QueueDelegate
+from editor.ui.batch.model import Column, Index, QueueModel
+from editor.ui.batch.previews import MOST_VARIANTS, Previews
+
+
+class QueueView(QTableView):
+    file_chosen = Signal(Path)
+    """The user moved to another row."""
+    drag_refused = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.previews = Previews(self, self._in_view)
+        self.queue = QueueModel(self, self.previews)
+        self._chosen = ""
+        self.setModel(self.queue)
+        self.setItemDelegate(QueueDelegate(self.queue))
+        self.setAccessibleName("Queue")
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setDragDropMode(QAbstractItemView.DragDropMode.DragOnly)
+        self.verticalScrollBar().setSingleStep(ROW_HEIGHT // 2)
+        self._lay_out()
+        self.previews.arrived.connect(self.viewport().update)
+        self.queue.modelReset.connect(self._find_chosen)
+
+    def selected(self) -> list[Item]:
+        ranges = self.selectionModel().selection()
+        numbers = {row for each in ranges for row in range(each.top(), each.bottom() + 1)}
+        return [self.queue.items[row] for row in sorted(numbers)]
+
+    def step(self, by: int) -> None:
+        if count := len(self.queue.items):
+            row = self.currentIndex().row()
+            self.choose((row + by) % count if row >= 0 else 0)
+
+    def choose(self, row: int) -> None:
+        flags = self.selectionModel().SelectionFlag
+        index = self.queue.index(row, Column.FILE)
+        self.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | flags.Rows)
+        self.scrollTo(index)
+
+    def fit_variants(self, count: int) -> None:
+        self.setColumnWidth(Column.AFTER, TILE * min(count, MOST_VARIANTS) + INSET)
+
+    def results(self) -> QMimeData | None:
+        """The selected rows' exported files, as other programs take them."""
+        if not (plan := self.queue.plan):
+            return None
+        names = [
+            n for item in self.selected() for n in rows.results_of(item, self.queue.outcome(item))
+        ]
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(plan.ledger.path_of(name)) for name in names])
+        return data if names else None
+
+    def startDrag(self, supportedActions: Qt.DropAction) -> None:
+        if not (data := self.results()):
+            self.drag_refused.emit()
+            return
+        drag = QDrag(self)
+        drag.setMimeData(data)
+        if (preview := self.previews.of(self.selected()[0])) and preview.pictures:
+            drag.setPixmap(QPixmap.fromImage(preview.pictures[1]))
+        drag.exec(Qt.DropAction.CopyAction)  # A file manager must not move it away.
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        if current.isValid() and self.queue.items[current.row()].source.path != self._chosen:
+            self._chosen = self.queue.items[current.row()].source.path
+            self.file_chosen.emit(Path(self._chosen))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            self.step(1 if event.key() == Qt.Key.Key_Right else -1)
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        self.previews.pixel_ratio = self.devicePixelRatioF()
+        self.previews.refresh()
+
+    def _in_view(self) -> list[Item]:
+        if not self.isVisible():
+            return []
+        first = max(0, self.rowAt(0))
+        return self.queue.items[first : first + self.viewport().height() // ROW_HEIGHT + 2]
+
+    def _find_chosen(self) -> None:
+        for row, item in enumerate(self.queue.items):
+            if item.source.path == self._chosen:
+                self.choose(row)
+
+    def _lay_out(self) -> None:
+        sizing = QHeaderView.ResizeMode
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(sizing.Fixed)
+        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        header = self.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setSectionsClickable(False)
+        header.setHighlightSections(False)
+        header.setSectionResizeMode(sizing.Fixed)
+        for column in (Column.FILE, Column.OUTPUT, Column.STATUS):
+            header.setSectionResizeMode(column, sizing.Stretch)
+        self.setColumnWidth(Column.BEFORE, TILE)
+        self.setColumnWidth(Column.METHOD, 76)
+        self.fit_variants(1)
