@@ -27,13 +27,14 @@ _SIGNATURES = re.compile(
     | (?P<qoi> qoif)
     | (?P<psd> 8BPS)
     | (?P<dds> DDS\x20)
-    | (?P<kra> PK\3\4.*application/x-kr)
-    | (?P<ora> PK\3\4)
+    | (?P<kra> PK\x03\x04.*application/x-kr)
+    | (?P<ora> PK\x03\x04)
     | (?P<aseprite> ....\xe0\xa5......[\x08\x10\x20]\0)
     | (?P<jpg> \xff\xd8\xff)
     | (?P<bmp> BM)
-    | (?P<ico> \0\0\1\0 (?!\0\0) )
-    | (?P<tga> . (?: \0[\2\3\x0a\x0b] | \1[\1\2\x09\x0a] ) .{13} [\1\x08\x0f\x10\x18\x20] )
+    | (?P<ico> \0\0\x01\0 (?!\0\0) )
+    | (?P<tga> . (?: \0[\x02\x03\x0a\x0b] | \x01[\x01\x02\x09\x0a] )
+        .{13} [\x01\x08\x0f\x10\x18\x20] )
     """,
     re.VERBOSE | re.DOTALL,
 )
@@ -57,6 +58,9 @@ def decode_sprite(data: bytes, named: str = "", layers: tuple[str, ...] = ()) ->
     with _explained(format):
         decode = codec(format.codec).decode
         sprite: Sprite = decode(data, layers) if format.layered else decode(data)
+    if layers and not format.layered:
+        note = f"layers cannot be chosen in a {format.label} file, so all of it is outlined"
+        sprite = replace(sprite, notes=(*sprite.notes, note))
     name = named if named in FORMATS else format.name
     return sprite if sprite.format == name else replace(sprite, format=name)
 

@@ -39,7 +39,7 @@ def strips(height: int, width: int) -> Iterator[slice]:
     return (slice(top, top + step) for top in range(0, height, step))
 
 
-def to_8_bits(samples: NDArray[np.unsignedinteger], top: int) -> Pixels:
+def to_8_bits(samples: NDArray[np.integer], top: int) -> Pixels:
     """Samples that run from 0 to `top`, scaled and rounded."""
     wide = samples.astype(np.uint32 if top < 1 << 23 else np.uint64)
     return ((wide * 255 + top // 2) // top).astype(np.uint8)

@@ -65,5 +65,5 @@ def _frame_control(number: int, frame: Frame) -> bytes:
     from fractions import Fraction
 
     seconds = min(Fraction(frame.duration) / 1000, Fraction(0xFFFF))
-    delay = seconds.limit_denominator(int(0xFFFF / max(1, seconds)))
+    delay = seconds.limit_denominator(int(0xFFFF / max(Fraction(1), seconds)))
     return chunks.FRAME_CONTROL.pack(number, *frame.size, 0, 0, *delay.as_integer_ratio(), 0, 0)

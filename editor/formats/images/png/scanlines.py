@@ -71,7 +71,7 @@ class Scanlines:
         pixels = np.empty(high.shape, np.uint8)
         for rows in strips(size[1], size[0]):
             samples = high[rows].astype(np.uint16) << 8 | low[rows]
-            if self.color_type == GREY:
+            if self.color_type in (GREY, RGB):
                 samples[..., 3] = 0xFFFF
             if self.key:
                 samples[(samples[..., :3] == self.key).all(axis=-1), 3] = 0
@@ -81,16 +81,21 @@ class Scanlines:
     def _inflate(self, stream: bytes, size: Size, mode: str, raw: str) -> Pixels:
         width, height = size
         array = np.empty((height, width) if mode == "P" else (height, width, 4), np.uint8)
-        image = Image.frombuffer(mode, size, array)
         # Pillow accepts a stream that ends early. Marking the row that is filled last shows
         # that; art that happens to equal the first mark cannot also equal the second.
         last = array[height - 1 - (height > 1 and self.interlaced and height % 2)]
         for mark in (b"\xa5", b"\x5a"):
             last.fill(mark[0])
+            image = Image.frombuffer(mode, size, array)
+            if raw.startswith("RGB;"):
+                # Pillow unpacks deep RGB only into a mode that cannot share an array.
+                image = image.convert("RGB")
             try:
                 image.frombytes(stream, "zip", raw, self.interlaced)
             except ValueError:
                 break
+            if image.mode != mode:
+                array[..., :3] = np.asarray(image)
             if last.tobytes() != mark * last.size:
                 return array
         raise _damaged()

@@ -1,0 +1,220 @@
+"""An Aseprite file's chunks, as a `Document`."""
+
+import struct
+from dataclasses import replace
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from editor.core.errors import RimlineError
+from editor.core.limits import MAX_PIXELS, check_size
+from editor.formats.images.aseprite.blending import MODES, OLD_MODES
+from editor.formats.images.aseprite.document import (
+    Cel,
+    Document,
+    Layer,
+    Still,
+    Stored,
+    Tileset,
+    damaged,
+)
+from editor.formats.images.indexed import PALETTE_SIZE
+from editor.formats.images.samples import check_extent, cut_short, opaque_palette, rgb_profile
+from editor.sprite.model import Slice, SliceKey, Tag
+
+_FRAME_MAGIC = 0xF1FA
+_LAYER_OPACITY, _COMPOSE_GROUPS = 1, 2
+_VISIBLE, _BACKGROUND, _REFERENCE = 1, 8, 64
+_GROUP, _TILEMAP = 1, 2
+_RAW_CEL, _LINKED_CEL, _COMPRESSED_CEL, _TILEMAP_CEL = range(4)
+_DIRECTIONS = ("forward", "reverse", "pingpong", "pingpong_reverse")
+_DEEPEST_GROUP = 64
+
+
+class _Cursor:
+    def __init__(self, data: memoryview) -> None:
+        self.rest = data
+
+    def take(self, count: int) -> memoryview:
+        if not 0 <= count <= len(self.rest):
+            raise cut_short()
+        taken, self.rest = self.rest[:count], self.rest[count:]
+        return taken
+
+    def read(self, layout: str) -> tuple[Any, ...]:
+        return struct.unpack("<" + layout, self.take(struct.calcsize("<" + layout)))
+
+    def text(self) -> str:
+        return str(self.take(*self.read("H")), "utf-8", "replace")
+
+
+def measure(file: BinaryIO) -> tuple[int, int, int]:
+    frames, width, height = struct.unpack("<6xHHH", file.read(12))
+    return width, height, frames
+
+
+def parse(data: bytes) -> Document:
+    return _Parser(_Cursor(memoryview(data))).document
+
+
+class _Parser:
+    def __init__(self, file: _Cursor) -> None:
+        frames, width, height, bits, self._flags, speed, clear = file.read("6xHHHHIH8xB99x")
+        check_extent(width, height, frames)
+        if bits not in (8, 16, 32):
+            raise damaged(f"it claims {bits} bits a pixel")
+        composes_groups = bool(self._flags & _COMPOSE_GROUPS)
+        self.document = Document((width, height), bits // 8, clear, composes_groups)
+        self._groups: list[int] = []
+        self._has_new_palette = self._has_old_palette = False
+        palette = np.zeros((0, 4), np.uint8)
+        for _ in range(frames):
+            length, magic, few_chunks, duration, chunks = file.read("IHHH2xI")
+            if magic != _FRAME_MAGIC:
+                raise damaged("a frame's header is missing")
+            self._still = Still(duration or speed, palette)
+            self._read_chunks(_Cursor(file.take(length - 16)), chunks or few_chunks)
+            self.document.stills.append(self._still)
+            palette = self._still.palette
+        self.document.tags = [
+            replace(tag, last=min(tag.last, frames - 1))
+            for tag in self.document.tags
+            if tag.first <= min(tag.last, frames - 1)
+        ]
+
+    def _read_chunks(self, frame: _Cursor, count: int) -> None:
+        readers = {
+            0x0004: lambda chunk: self._old_palette(chunk, 255),
+            0x0011: lambda chunk: self._old_palette(chunk, 63),
+            0x2004: self._layer,
+            0x2005: self._cel,
+            0x2007: self._color_profile,
+            0x2018: self._tags,
+            0x2019: self._palette,
+            0x2022: self._slice,
+            0x2023: self._tileset,
+        }
+        for _ in range(count):
+            length, kind = frame.read("IH")
+            chunk = _Cursor(frame.take(length - 6))
+            if kind in readers:
+                readers[kind](chunk)
+
+    def _layer(self, chunk: _Cursor) -> None:
+        flags, kind, level, blend, opacity = chunk.read("HHH4xHB3x")
+        name, layers = chunk.text(), self.document.layers
+        if level > len(self._groups):
+            raise damaged(f"layer {name!r} is in a group that does not exist")
+        if level > _DEEPEST_GROUP:
+            raise RimlineError(f"its groups are nested over the limit of {_DEEPEST_GROUP} deep")
+        if kind > _TILEMAP or blend >= len(MODES):
+            raise RimlineError(f"layer {name!r} is of a kind or blend mode that is not supported")
+        del self._groups[level:]
+        parent = self._groups[-1] if self._groups else None
+        if kind == _GROUP:
+            self._groups.append(len(layers))
+        shown = flags & (_VISIBLE | _REFERENCE) == _VISIBLE
+        background = bool(flags & _BACKGROUND)
+        # Only older versions save both kinds of palette.
+        modes = OLD_MODES if self._has_old_palette and self._has_new_palette else MODES
+        layer = Layer(
+            name=name,
+            parent=parent,
+            visible=shown and (parent is None or layers[parent].visible),
+            is_group=kind == _GROUP,
+            is_background=background,
+            blend=None if background else modes[blend],
+            opacity=opacity if self._flags & _LAYER_OPACITY and not background else 255,
+            tileset=chunk.read("I")[0] if kind == _TILEMAP else None,
+        )
+        layers.append(layer)
+
+    def _cel(self, chunk: _Cursor) -> None:
+        layer, x, y, opacity, kind, z_index = chunk.read("HhhBHh5x")
+        if layer >= len(self.document.layers):
+            raise damaged("a cel is on a layer that does not exist")
+        masks: tuple[int, ...] = ()
+        if kind == _LINKED_CEL:
+            (frame,), stills = chunk.read("H"), self.document.stills
+            if frame >= len(stills) or layer not in stills[frame].cels:
+                raise damaged("a cel is linked to one that does not exist")
+            content, masks = stills[frame].cels[layer].content, stills[frame].cels[layer].tile_masks
+        elif kind in (_RAW_CEL, _COMPRESSED_CEL):
+            content = Stored(chunk.read("HH"), self.document.mode, chunk.rest, kind != _RAW_CEL)
+        elif kind == _TILEMAP_CEL:
+            size, (bits,), masks = chunk.read("HH"), chunk.read("H"), chunk.read("4I10x")
+            if bits not in (8, 16, 32):
+                raise damaged(f"a tilemap claims {bits} bits a tile")
+            content = Stored(size, bits // 8, chunk.rest)
+        else:
+            raise RimlineError(f"cels of kind {kind} are not supported")
+        check_size(*content.size)
+        self._still.cels[layer] = Cel(x, y, opacity, z_index, content, masks)
+
+    def _tileset(self, chunk: _Cursor) -> None:
+        number, flags, count, width, height = chunk.read("IIIHH16x")
+        chunk.text()
+        if not width or not height or width * height * count > MAX_PIXELS:
+            raise damaged(f"a tileset claims {count:,} tiles of {width}×{height} px")
+        check_size(width, height)
+        if flags & 1:
+            chunk.take(8)
+        tiles = None
+        if flags & 2:
+            tiles = Stored(
+                (width, height * count), self.document.mode, chunk.take(*chunk.read("I"))
+            )
+        self.document.tilesets[number] = Tileset((width, height), tiles)
+
+    def _palette(self, chunk: _Cursor) -> None:
+        self._has_new_palette = True
+        size, first, last = chunk.read("III8x")
+        colors = np.zeros((min(size, PALETTE_SIZE), 4), np.uint8)
+        kept = self._still.palette[: len(colors)]
+        colors[: len(kept)] = kept
+        for at in range(first, min(last + 1, len(colors))):
+            named, *colors[at] = chunk.read("H4B")
+            if named & 1:
+                chunk.text()
+        self._still.palette = colors
+
+    def _old_palette(self, chunk: _Cursor, top: int) -> None:
+        self._has_old_palette = True
+        if self._has_new_palette:
+            return
+        colors, at = self._still.palette.tolist(), 0
+        for _ in range(*chunk.read("H")):
+            skip, count = chunk.read("BB")
+            rgb = bytes(min(value * 255 // top, 255) for value in chunk.take((count or 256) * 3))
+            at += skip
+            colors += [[0, 0, 0, 255]] * (min(at, PALETTE_SIZE) - len(colors))
+            colors[at : at + len(rgb) // 3] = opaque_palette(rgb).tolist()
+            at += len(rgb) // 3
+        self._still.palette = np.array(colors[:PALETTE_SIZE], np.uint8).reshape(-1, 4)
+
+    def _tags(self, chunk: _Cursor) -> None:
+        for _ in range(*chunk.read("H8x")):
+            first, last, direction, repeat = chunk.read("HHBH10x")
+            way = _DIRECTIONS[direction if direction < len(_DIRECTIONS) else 0]
+            self.document.tags.append(Tag(chunk.text(), first, last, way, repeat))
+
+    def _slice(self, chunk: _Cursor) -> None:
+        count, flags = chunk.read("II4x")
+        name = chunk.text()
+        keys = tuple(
+            SliceKey(
+                frame=chunk.read("I")[0],
+                bounds=chunk.read("iiII"),
+                center=chunk.read("iiII") if flags & 1 else None,
+                pivot=chunk.read("ii") if flags & 2 else None,
+            )
+            for _ in range(count)
+        )
+        self.document.slices.append(Slice(name, keys))
+
+    def _color_profile(self, chunk: _Cursor) -> None:
+        kind, has_gamma, gamma = chunk.read("HHI8x")
+        if kind == 2:
+            self.document.profile = rgb_profile(bytes(chunk.take(*chunk.read("I"))))
+        elif has_gamma & 1 and gamma:
+            self.document.gamma = 0x10000 / gamma
