@@ -14,7 +14,7 @@ from editor.strokes.kernel.silhouette import solid_in
 _BAND = 1 << 17
 """Pixels looked at in one go."""
 _ENOUGH_CORNERS = 400
-_CRISP_SHARE = 0.25
+_CRISP_SHARE = 0.29
 
 
 def solid_mask(pixels: Pixels, precision: float) -> Mask:
@@ -73,7 +73,7 @@ def main_colors(frames: Sequence[Pixels], count: int) -> tuple[str, ...]:
 def _body_colors(band: Words) -> Words:
     """The band's visible colours; faint pixels, whose colour is mostly rounding, only if alone."""
     solid = band[solid_in(band, 0.5)]
-    return (solid if len(solid) else band[band >= VISIBLE]) | np.uint32(OPAQUE)
+    return (solid if len(solid) else band[band >= VISIBLE]) | OPAQUE
 
 
 def _corner_alphas(band: Words) -> Words:
@@ -85,7 +85,7 @@ def _corner_alphas(band: Words) -> Words:
     # A step has two corners side by side. A lone right angle is crisp in any kind of art.
     paired = np.isin(corners, corners + np.array([[-width], [-1], [1], [width]]), kind="table")
     y, x = np.divmod(corners[paired] if paired.any() else corners, width)
-    return band[y + np.array([[0], [0], [1], [1]]), x + np.array([[0], [1], [0], [1]])] >> 24
+    return np.stack([band[y + j, x + i] >> 24 for j in (0, 1) for i in (0, 1)])
 
 
 def _bands(frames: Sequence[Pixels]) -> Iterator[Words]:

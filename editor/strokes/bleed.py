@@ -1,7 +1,5 @@
 """Alpha bleed: colour under transparent pixels, so that texture filtering shows no fringe."""
 
-import numpy as np
-
 from editor.core.pixels import Words
 from editor.strokes.kernel.bits import places_of
 from editor.strokes.kernel.blending import RGB
@@ -26,7 +24,7 @@ def bleed_colors(frames: Words, edges: Edges) -> None:
         nearest = Distances(
             art, inside=False, smooth=False, shape="round", far=_DISTANCE, colors=True
         )
-        words[places] = nearest.colors_at(places) & np.uint32(RGB)
+        words[places] = nearest.colors_at(places) & RGB
         frames[tile.within(canvas)] = words.reshape(box.shape)[tile.within(box)]
 
     in_threads(bleed_tile, split(canvas, _DISTANCE))

@@ -90,11 +90,11 @@ def _shrunk(stroke: Stroke, shrink: int) -> Stroke:
         return stroke
     width, softness = stroke.width / shrink, stroke.softness / shrink
     x, y = (math.copysign(max(round(abs(n) / shrink), bool(n)), n) for n in stroke.offset)
-    *rgb, alpha = to_rgba(stroke.color)
+    red, green, blue, alpha = to_rgba(stroke.color)
     if 0 < width + softness < _THINNEST and not (x or y):
         # A smooth stroke cannot get much thinner, so it gets fainter instead.
         alpha = round(alpha * math.sqrt((width + softness) / _THINNEST))
-    color = to_hex(*rgb, alpha)
+    color = to_hex(red, green, blue, alpha)
     return replace(
         stroke, method="smooth", width=width, softness=softness, offset=(x, y), color=color
     )

@@ -62,9 +62,9 @@ class Painter:
         for index, stroke in enumerate(self._style.strokes):
             if index in shaded:
                 paint_under(target, self._noted(shaded[index]), self._palette)
-            elif part := next((part for part in outside if part.stroke is stroke), None):
-                uncovered = wanted & pack(target < OPAQUE) if part.smooth else wanted
-                paint_under(target, self._noted(coater.coat(part, uncovered)), self._palette)
+            elif own := next((part for part in outside if part.stroke is stroke), None):
+                uncovered = wanted & pack(target < OPAQUE) if own.smooth else wanted
+                paint_under(target, self._noted(coater.coat(own, uncovered)), self._palette)
         return target
 
     def _shader_coats(self, art: Silhouette, box: Tile, wanted: Bits) -> dict[int, Coat]:

@@ -97,6 +97,7 @@ def cut(plane: Plane, tile: Tile, edges: Edges) -> Plane:
 def _runs(span: range, size: int, edge: str) -> list[tuple[slice, slice | None]]:
     """`span` as pieces to copy: where each goes, and where it comes from, if anywhere."""
     runs: list[tuple[slice, slice | None]] = []
+    source: slice | None
     at = span.start
     while at < span.stop:
         if edge == "wrap" or 0 <= at < size:

@@ -8,9 +8,9 @@ from editor.core.color import to_rgba
 from editor.core.pixels import Words, as_pixels, as_words
 from editor.strokes.kernel.silhouette import Floats
 
-VISIBLE = 0x01000000
-OPAQUE = 0xFF000000
-RGB = 0x00FFFFFF
+VISIBLE = np.uint32(0x01000000)
+OPAQUE = np.uint32(0xFF000000)
+RGB = np.uint32(0x00FFFFFF)
 
 
 def words_of(*colors: str) -> Words:
@@ -22,7 +22,7 @@ def alpha_of(words: Words) -> Floats:
 
 
 def with_alpha(words: Words, alpha: Floats) -> Words:
-    return (alpha + 0.5).astype(np.int32).view(np.uint32) << 24 | words & RGB
+    return (alpha + 0.5).astype(np.int32).view(np.uint32) << np.uint32(24) | words & RGB
 
 
 def mix(start: Words, end: Words, amount: Floats | float) -> Words:

@@ -54,7 +54,7 @@ class Coater:
         self._fill_holes = fill_holes
         self._measured: dict[tuple[object, ...], Distances] = {}
         if holes is not None:
-            plugged = np.where(holes, np.uint32(OPAQUE), art.words)
+            plugged = np.where(holes, OPAQUE, art.words)
             self._shape = Silhouette(plugged, art.stride, art.precision)
 
     def coat(self, part: Part, wanted: Bits) -> Coat:
@@ -142,7 +142,7 @@ class Coater:
         return distance
 
     def _nearest_colors(self, part: Part, places: Places) -> Words:
-        own = self._art.words.take(places) | np.uint32(OPAQUE)
+        own = self._art.words.take(places) | OPAQUE
         if part.inside:
             return own
         nearest = self._field(self._art, part).colors_at(places)

@@ -18,6 +18,8 @@ from editor.strokes.kernel.silhouette import Floats, Silhouette
 Closeness = NDArray[np.signedinteger[Any]]
 
 _RGB = 0xFFFFFF
+_SLANT_OVERSHOOT = 0.1
+"""A slanted contour passes nearer than its crossings do: by this, in squared pixels, on average."""
 
 
 class Distances:
@@ -98,11 +100,13 @@ class Distances:
         places = crossings.places + crossings.steps * lengths.start + self._margin
         if self._unit > 1:
             colors = self._silhouette.words.take(crossings.places - crossings.steps) & _RGB
+        allowance = np.float32(_SLANT_OVERSHOOT * self._scale if self._round else 0)
+        top = crossings.slanted * allowance + (self._top + 0.5)
         for length in lengths:
             measure = crossings.gaps + length
             if self._round:
                 measure *= measure
-            closeness = np.maximum(self._top + 0.5 - measure * self._scale, 0).astype(self._dtype)
+            closeness = (top - measure * self._scale).clip(0, self._top).astype(self._dtype)
             if self._unit > 1:
                 closeness = closeness << 24 | colors
             np.maximum.at(image, places, closeness)

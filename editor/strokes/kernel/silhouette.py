@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from editor.core.pixels import Words
 from editor.strokes.kernel.bits import Bits, Mask, Places, dilate, pack
 
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating[Any]]
 
 
 @lru_cache(maxsize=256)
@@ -31,6 +32,8 @@ class Crossings:
     """The flat step that leads on, away from the contour."""
     gaps: Floats
     """From the contour to that neighbour, in steps."""
+    slanted: Mask | bool = False
+    """Whether the contour surely runs aslant here, as both neighbours are partly covered."""
 
 
 class Silhouette:
@@ -41,7 +44,8 @@ class Silhouette:
         self.stride = stride
         self.precision = precision
         self.solid = solid_in(words, precision)
-        self._level = np.float32(255 * precision)
+        least = least_solid_alpha(precision)
+        self._level = np.float32(min(max(255 * precision, least - 1), least - 1e-3))
         self._bits = pack(self.solid)
         self._pairs: dict[int, Places] = {}
         self._reached: dict[tuple[object, ...], Bits] = {}
@@ -70,7 +74,39 @@ class Silhouette:
         steps = onwards * (2 * step) - step
         if not smooth:
             return Crossings(places, steps, np.ones(len(places), np.float32))
-        here, there = (
-            (self.words.take(at) >> 24).astype(np.float32) for at in (places, places - steps)
+        here, there = self._alpha(places), self._alpha(places - steps)
+        if step not in (1, self.stride):
+            down = np.sign(steps) * self.stride
+            beside = self._alpha(places - down), self._alpha(places - steps + down)
+            return Crossings(places, steps, self._diagonal_gaps(here, there, *beside))
+        slanted = (np.minimum(here, there) > 0) & (np.maximum(here, there) < 255)
+        return Crossings(places, steps, self._gaps(here, there), slanted)
+
+    def _alpha(self, places: Places) -> Floats:
+        return (self.words.take(places, mode="clip") >> 24).astype(np.float32)
+
+    def _gaps(self, start: Floats, end: Floats) -> Floats:
+        return (self._level - start) / (end - start)
+
+    def _diagonal_gaps(self, here: Floats, there: Floats, one: Floats, other: Floats) -> Floats:
+        """Where the contour, straight within each 2×2 block, meets the block's diagonal.
+
+        An edge is sharper than a diagonal step, so interpolating along that would wobble.
+        """
+        swap = abs(one - here) > abs(other - here)
+        near, far = np.where(swap, other, one), np.where(swap, one, other)
+        with np.errstate(all="ignore"):  # Each formula is used only where it is defined.
+            a, b = self._gaps(here, far), self._gaps(near, there)
+            around_here = 1 / (1 / a + 1 / self._gaps(here, near))
+            around_there = 1 - 1 / (1 / (1 - b) + 1 / self._gaps(there, far))
+            between = a / np.maximum(1 + a - b, 1e-6)
+        side = here > self._level
+        return np.select(
+            [
+                (near == far) & ((near == here) | (near == there)),  # A right angle stays sharp.
+                (near > self._level) != side,
+                (far > self._level) == side,
+            ],
+            [self._gaps(here, there), abs(around_here), abs(around_there)],
+            between,
         )
-        return Crossings(places, steps, (self._level - here) / (there - here))
