@@ -12,6 +12,7 @@ from editor.core.errors import FileError, ParameterError
 from editor.core.kinds import Number
 from editor.core.params import Param
 from editor.formats.job import Job, Variant, named_variant, read_job, write_job
+from editor.formats.palettes import read_palette
 from editor.formats.sprites import OUTPUT_FORMATS, output_format
 from editor.jobs.batch.plan import make_plan
 from editor.jobs.batch.sources import default_output
@@ -42,7 +43,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     mode.add_argument("--dry-run", action="store_true", help="print the plan, and export nothing")
     mode.add_argument("--watch", action="store_true", help="go on, and export each file when saved")
     add_flags(parser, "stroke (over a preset's first)", Stroke)
-    add_flags(parser, "style", Style)
+    add_flags(parser, "style (--palette also takes a .gpl or .hex file)", Style)
     add_flags(parser, "source and result", SpriteOptions)
 
 
@@ -111,6 +112,8 @@ def _preset(name: str) -> Variant:
 
 def _restyled(style: Style, args: Namespace) -> Style:
     changes: dict[str, Any] = given(args, Style)
+    if changes.get("palette", "").lower().endswith((".gpl", ".hex")):
+        changes["palette"] = read_palette(Path(changes["palette"]))
     if stroke := given(args, Stroke):
         first, *rest = style.strokes or (Stroke(),)
         changes["strokes"] = (first.updated(stroke), *rest)

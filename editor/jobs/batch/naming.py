@@ -12,7 +12,7 @@ from editor.formats.sprites import output_names
 from editor.jobs.batch.recipe import Recipes
 from editor.jobs.batch.sources import Source
 from editor.jobs.batch.template import Template
-from editor.jobs.output.names import check_inside, folded, respelled
+from editor.jobs.output.names import check_inside, folded
 
 
 class Naming(NamedTuple):
@@ -56,7 +56,7 @@ class Namer:
         fallback = tuple(folder + slash + each for each in names.fallback)
         if not self._template.suffix:
             return Naming(stem, plain, fallback)
-        usual = tuple(respelled(each, self._template.suffix) for each in plain)
+        usual = tuple(map(self._template.spelled, plain))
         if not any(each.endswith(self._template.suffix) for each in usual):
             raise RimlineError(f"cannot be written as {self._template.suffix}")
         return Naming(stem, usual, fallback, tuple(zip(plain, usual, strict=True)))

@@ -51,7 +51,7 @@ class Run:
     """Limits the run to the sources that read one of these paths."""
     cores: int | None = None
     isolated: bool = False
-    """Keeps even a small job out of this process."""
+    """Spawns workers even for a small job, so that this process stays responsive."""
     cancel: Event = field(default_factory=Event)
     waiting: Callable[[], None] = lambda: None
     """Called again and again while another export holds the output folder."""
@@ -109,7 +109,7 @@ class Run:
             from editor.core.child import can_fork
             from editor.jobs.batch.workers import Workers
 
-            fork = can_fork()
+            fork = not self.isolated and can_fork()
             if fork or self.isolated or cost > _WORTH_SPAWNING:
                 count = max(1, min(self._cores(), len(chunks)))
                 workers = Workers(

@@ -6,7 +6,7 @@ from string import Formatter
 from editor.core.errors import ParameterError, RimlineError
 from editor.formats.job import Job
 from editor.formats.sprites import FORMATS, OUTPUT_FORMATS
-from editor.jobs.output.names import ATLAS_ONLY, check_inside, chosen_format
+from editor.jobs.output.names import ATLAS_ONLY, check_inside, chosen_format, respelled
 
 FIELDS = ("name", "preset", "ext")
 
@@ -19,13 +19,7 @@ class Template:
 
     def __init__(self, job: Job) -> None:
         text, self.suffix = split_extension(job.name.replace("\\", "/").removesuffix(".{ext}"))
-        self.format = job.format
-        if self.suffix:
-            self.format = chosen_format(self.suffix)
-            if job.format not in (None, self.format):
-                raise ParameterError(
-                    f"the format is {job.format}, but the name ends in {self.suffix}"
-                )
+        self.format = _format(job.format, self.suffix)
         fields = _fields(text)
         if len(job.variants) > 1 and "preset" not in fields:
             text += "_{preset}"
@@ -40,6 +34,12 @@ class Template:
         preset = self._presets[variant]
         return self._text.format(mirror=mirror, name=name, ext=extension, preset=preset)
 
+    def spelled(self, name: str) -> str:
+        """An encoder's name, with the extension that the template gives it."""
+        if self.format == "apng" and self.suffix:
+            return name.removesuffix(".apng") + self.suffix
+        return respelled(name, self.suffix)
+
 
 def split_extension(name: str) -> tuple[str, str]:
     """A name and its extension, if that is an image's or an atlas's."""
@@ -50,6 +50,15 @@ def split_extension(name: str) -> tuple[str, str]:
 def literal(name: str) -> str:
     """The template that gives exactly `name`."""
     return name.replace("{", "{{").replace("}", "}}")
+
+
+def _format(stated: str | None, suffix: str) -> str | None:
+    if not suffix:
+        return stated
+    implied = chosen_format(suffix)
+    if stated not in (None, implied) and (implied != "png" or stated not in ("apng", "json")):
+        raise ParameterError(f"the format is {stated}, but the name ends in {suffix}")
+    return stated or implied
 
 
 def _fields(text: str) -> set[str]:

@@ -4,12 +4,13 @@ import errno
 import os
 import shutil
 import sys
+import time
 from collections.abc import Callable, Container, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from editor.core.endings import describe
+from editor.core.endings import POLL_SECONDS, describe
 from editor.core.errors import FileError, blaming
 from editor.formats.atomic import write_atomic
 from editor.formats.record import HEADER, Export, encode_exports
@@ -31,19 +32,20 @@ class OutputFolder:
 
     def __enter__(self) -> Self:
         folder = self.ledger.folder
-        if os.path.isfile(folder):
-            raise FileError(folder, "is a file, not a folder")
-        with blaming(folder):
-            folder.mkdir(parents=True, exist_ok=True)
-            self._record = open_locked(self.ledger.record, self._waiting)
-            try:
-                if self.ledger.is_stale():
-                    self.ledger = Ledger(folder)
-                shutil.rmtree(self.staging, ignore_errors=True)
+        self._is_new = not os.path.exists(folder)
+        while (record := self._try_lock()) is None:
+            self._waiting()
+            time.sleep(POLL_SECONDS)
+        self._record = record
+        try:
+            if self.ledger.is_stale():
+                self.ledger = Ledger(folder)
+            shutil.rmtree(self.staging, ignore_errors=True)
+            with blaming(folder):
                 os.makedirs(self.staging, exist_ok=True)
-            except BaseException:
-                os.close(self._record)
-                raise
+        except BaseException:
+            self.__exit__()
+            raise
         _hide(self.ledger.record)
         return self
 
@@ -51,9 +53,9 @@ class OutputFolder:
         shutil.rmtree(self.staging, ignore_errors=True)
         if sys.platform == "win32":  # It replaces no file that is open, here or in another export.
             os.close(self._record)
-            self._tidy_record()
+            self._tidy()
         else:
-            self._tidy_record()
+            self._tidy()
             os.close(self._record)
 
     def commit(
@@ -107,11 +109,18 @@ class OutputFolder:
                 return error
         return None
 
-    def _tidy_record(self) -> None:
+    def _try_lock(self) -> int | None:
+        with blaming(self.ledger.folder):
+            self.ledger.folder.mkdir(parents=True, exist_ok=True)
+            return open_locked(self.ledger.record)
+
+    def _tidy(self) -> None:
         record = self.ledger.record
         with suppress(OSError, FileError):
             if not record.stat().st_size:
                 record.unlink()
+                if self._is_new:
+                    self.ledger.folder.rmdir()
             elif self.ledger.is_bloated():
                 kept = Ledger(self.ledger.folder).worth_keeping()
                 write_atomic(record, HEADER + encode_exports(kept))

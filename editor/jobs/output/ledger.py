@@ -19,6 +19,8 @@ _INSIDE = "."
 
 class Ledger:
     def __init__(self, folder: Path) -> None:
+        if os.path.isfile(folder):
+            raise FileError(folder, "is a file, not a folder")
         self.folder = folder
         self.record = folder / RECORD_NAME
         self._exports: list[Export] = []

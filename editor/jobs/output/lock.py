@@ -2,11 +2,8 @@
 
 import os
 import sys
-import time
-from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
-
-from editor.core.endings import POLL_SECONDS
 
 _FLAGS = os.O_RDWR | os.O_CREAT | os.O_APPEND
 
@@ -36,19 +33,15 @@ else:
         return True
 
 
-def open_locked(path: Path, waiting: Callable[[], None]) -> int:
-    """Open `path` to append to, and own it until it is closed. `waiting` may raise to give up."""
-    while True:
-        descriptor = os.open(path, _FLAGS, 0o666)
-        try:
-            if _try_lock(descriptor) and _still_named(descriptor, path):
-                return descriptor
-        except BaseException:
-            os.close(descriptor)
-            raise
-        os.close(descriptor)
-        waiting()
-        time.sleep(POLL_SECONDS)
+def open_locked(path: Path) -> int | None:
+    """Open `path` to append to, and own it until it is closed; `None` while another does."""
+    descriptor = os.open(path, _FLAGS, 0o666)
+    with ExitStack() as failure:
+        failure.callback(os.close, descriptor)
+        if not (_try_lock(descriptor) and _still_named(descriptor, path)):
+            return None
+        failure.pop_all()
+    return descriptor
 
 
 def _still_named(descriptor: int, path: Path) -> bool:
