@@ -79,6 +79,7 @@ MENUS: dict[str, list[list[Command]]] = {
             Command("zoom_out", "Zoom &Out", "- Ctrl+-", "zoom-out", "sprite"),
             Command("fit", "&Fit", "F Ctrl+0", "fit", "sprite mesh"),
             Command("actual_size", "&Actual Size", "1", "actual-size", "sprite"),
+            Command("pixel_grid", "Pixel &Grid", "G", "pixel-grid", "sprite", checkable=True),
         ],
         [
             Command("orthographic", "&Orthographic", "O", "ortho", "mesh", checkable=True),

@@ -20,6 +20,12 @@ class Origin:
     path: Path | None = None
     token: str = ""
     """Stands for a sprite without a file in the record of exports."""
+    sample: str = ""
+    """Which of the samples it is, if any."""
+
+    @property
+    def stem(self) -> str:
+        return self.path.stem if self.path else self.name
 
 
 class Document(QObject):

@@ -1,0 +1,132 @@
+"""Hands the result straight to another program, by the clipboard or by a drag."""
+
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QMimeData, QObject, QPoint, Qt, QTemporaryDir, QUrl
+from PySide6.QtGui import QDrag, QImage, QMouseEvent, QPixmap
+from PySide6.QtWidgets import QApplication, QToolButton
+
+from editor.core.pixels import Pixels
+from editor.formats.atomic import write_atomic
+from editor.formats.sprites import encode_sprite
+from editor.sprite.model import Frame, Sprite
+from editor.ui.shell.icons import icon
+from editor.ui.shell.tab import Tab
+from editor.ui.shell.worker import Worker
+from editor.ui.sprite.document import Document
+from editor.ui.sprite.export.shipment import Shipment
+from editor.ui.sprite.preview.previewer import Previewer
+from editor.ui.sprite.view.painting import as_image
+
+_THUMBNAIL = 96
+_DRAG_HINT = "Drag from here to drop the result into another program"
+
+
+class Copier(QObject):
+    def __init__(self, tab: Tab, document: Document, previewer: Previewer) -> None:
+        super().__init__(tab)
+        self._hub, self._document, self._previewer = tab.hub, document, previewer
+        self._worker = Worker(self, drop_stale=True)
+
+    def copy(self) -> None:
+        """Copy the frame, sheet or page that is shown."""
+        if shipment := Shipment.of(self._document, self._previewer):
+            self._worker.submit(partial(_as_png, shipment), self._offer)
+
+    def _offer(self, made: tuple[Pixels, bytes]) -> None:
+        pixels, png = made
+        data = QMimeData()
+        # Many programs drop a bitmap's alpha, but read it from a PNG. Windows has its own name.
+        for name in ("image/png", "PNG"):
+            data.setData(name, png)
+        data.setImageData(as_image(pixels).copy())
+        QApplication.clipboard().setMimeData(data)
+        self._hub.say(f"Copied the result, {pixels.shape[1]}×{pixels.shape[0]} px")
+
+
+class DragHandle(QToolButton):
+    """Writes the export's files while it is pressed, and drags them once the pointer moves."""
+
+    def __init__(self, tab: Tab, document: Document, previewer: Previewer) -> None:
+        super().__init__()
+        self.setIcon(icon("drag-out"))
+        self.setToolTip(_DRAG_HINT)
+        self.setAccessibleName("Drag the result")
+        self.setCursor(Qt.CursorShape.OpenHandCursor)
+        self.clicked.connect(lambda: tab.hub.say(_DRAG_HINT))
+        self._document, self._previewer = document, previewer
+        self._worker = Worker(self, drop_stale=True)
+        self._folder: QTemporaryDir | None = None
+        self._count = 0
+        self._press: QPoint | None = None
+        self._has_moved = False
+        self._ready: tuple[list[Path], Pixels] | None = None
+
+    def clean_up(self) -> None:
+        """The files stay until now, as the other program may read them at any time."""
+        self._worker.cancel()
+        if self._folder:
+            self._folder.remove()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        shipment = Shipment.of(self._document, self._previewer)
+        if shipment and event.button() == Qt.MouseButton.LeftButton:
+            self._press, self._has_moved, self._ready = event.position().toPoint(), False, None
+            self._folder = self._folder or QTemporaryDir()
+            self._count += 1
+            folder = Path(self._folder.filePath(str(self._count)))
+            self._worker.submit(partial(_as_files, shipment, folder), self._take)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._press is not None:
+            distance = (event.position().toPoint() - self._press).manhattanLength()
+            self._has_moved |= distance >= QApplication.startDragDistance()
+            self._drag_if_ready()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._press = self._ready = None
+        super().mouseReleaseEvent(event)
+
+    def _take(self, ready: tuple[list[Path], Pixels]) -> None:
+        if self._press is not None:
+            self._ready = ready
+            self._drag_if_ready()
+
+    def _drag_if_ready(self) -> None:
+        if not (self._ready and self._has_moved):
+            return
+        (paths, pixels), self._ready, self._press = self._ready, None, None
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        drag = QDrag(self)
+        drag.setMimeData(data)
+        drag.setPixmap(QPixmap.fromImage(_thumbnail(pixels)))
+        self.setDown(False)
+        drag.exec(Qt.DropAction.CopyAction)
+
+
+def _as_png(shipment: Shipment) -> tuple[Pixels, bytes]:
+    finished = shipment.finish()
+    pixels = np.ascontiguousarray(finished.pixels(shipment.place))
+    still = Sprite((Frame(pixels),), traits=finished.shown.traits)
+    return pixels, encode_sprite(still, "copy", "png").files[0][1]
+
+
+def _as_files(shipment: Shipment, folder: Path) -> tuple[list[Path], Pixels]:
+    finished = shipment.finish()
+    files = encode_sprite(finished.outlined.sprite, shipment.stem, shipment.recipe.format).files
+    for name, data in files:
+        write_atomic(folder / name, data)
+    smallest = finished.picture(shipment.place).patches[-1].pixels
+    return [folder / name for name, _ in files], np.ascontiguousarray(smallest)
+
+
+def _thumbnail(pixels: Pixels) -> QImage:
+    modes = Qt.TransformationMode
+    is_large = max(pixels.shape[:2]) > _THUMBNAIL
+    mode = modes.SmoothTransformation if is_large else modes.FastTransformation
+    image = as_image(pixels).copy()
+    return image.scaled(_THUMBNAIL, _THUMBNAIL, Qt.AspectRatioMode.KeepAspectRatio, mode)

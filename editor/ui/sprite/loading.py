@@ -1,0 +1,118 @@
+"""Reads sprites into the document off the UI thread, and again whenever they are saved."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from uuid import uuid4
+
+from PySide6.QtCore import QObject, Signal
+
+from editor.core.errors import RimlineError
+from editor.core.folders import resource
+from editor.formats.sprites import is_image, read_sprite, source_files
+from editor.sprite.model import Sprite
+from editor.sprite.options import SpriteOptions
+from editor.ui.shell.worker import Worker
+from editor.ui.sprite.document import Document, Origin
+from editor.ui.sprite.watching import SaveWatcher, Stamps, stamps_of
+
+
+@dataclass(frozen=True)
+class _Read:
+    origin: Origin
+    sprite: Sprite
+    stamps: Stamps
+    options: SpriteOptions
+
+
+class Loader(QObject):
+    failed = Signal(str)
+    reloaded = Signal()
+    options_edited = Signal(object, object)
+    """The open file's path, and the options that the user gave it."""
+
+    def __init__(self, document: Document, parent: QObject) -> None:
+        super().__init__(parent)
+        self.opener = Worker(self, drop_stale=True)
+        self.reloader = Worker(self, drop_stale=True)
+        self._document = document
+        self._read_with = SpriteOptions()
+        self._watcher = SaveWatcher(self)
+        self._watcher.saved.connect(self.reload)
+        document.options.changed.connect(self._follow_options)
+
+    def open(self, path: Path) -> None:
+        """Open a file, or the atlas that it is a page of."""
+        self._open(lambda: _read(_atlas_or(path.absolute()), SpriteOptions()))
+
+    def open_as(self, path: Path, options: SpriteOptions | None) -> None:
+        """Show a batch's file with its own options. If it is open already, it stays in view."""
+        document, options = self._document, options or SpriteOptions()
+        if path.absolute() != document.path:
+            self._open(partial(_read, path.absolute(), options))
+        else:
+            self.opener.cancel()
+            if options != document.options.value:
+                document.options.reset(options)
+
+    def open_sample(self, name: str) -> None:
+        """It counts as having no file, so that nothing is exported into Rimline's own folder."""
+        origin = Origin(f"{name}-sample", token=name, sample=name)
+        path = resource("samples", f"{name}.png")
+        self._open(lambda: _Read(origin, read_sprite(path), {}, SpriteOptions()))
+
+    def adopt(self, sprite: Sprite, name: str) -> None:
+        """Open a sprite that has no file."""
+        self.opener.cancel()
+        self._show(_Read(Origin(name, token=uuid4().hex), sprite, {}, SpriteOptions()))
+
+    def reload(self) -> None:
+        document = self._document
+        if document.path:
+            self._read_with = document.options.value
+            work = partial(_read, document.path, self._read_with)
+            self.reloader.submit(work, self._replace, self._fail)
+
+    def stop(self) -> None:
+        self.opener.cancel()
+        self.reloader.cancel()
+        self._watcher.watch({})
+
+    def _open(self, read: Callable[[], _Read]) -> None:
+        self.opener.submit(read, self._show, self._fail)
+
+    def _show(self, read: _Read) -> None:
+        self.reloader.cancel()
+        self._read_with = read.options
+        self._watcher.watch(read.stamps)
+        self._document.open(read.origin, read.sprite, tuple(read.stamps), read.options)
+
+    def _replace(self, read: _Read) -> None:
+        self._watcher.watch(read.stamps)
+        self._document.reload(read.sprite, tuple(read.stamps))
+        self.reloaded.emit()
+
+    def _fail(self, error: RimlineError) -> None:
+        self.failed.emit(str(error))
+
+    def _follow_options(self, options: SpriteOptions) -> None:
+        document, used = self._document, self._read_with
+        if document.sprite is None or document.options.dragging:
+            return
+        if (options.layers, options.sequence) != (used.layers, used.sequence):
+            self.reload()
+        if document.path:
+            self.options_edited.emit(document.path, options)
+
+
+def _read(path: Path, options: SpriteOptions) -> _Read:
+    # Stamped first, so that a save during the read is noticed.
+    stamps = stamps_of(source_files(path, options))
+    return _Read(Origin(path.name, path), read_sprite(path, options), stamps, options)
+
+
+def _atlas_or(path: Path) -> Path:
+    from editor.formats.atlases.finding import find_atlas  # The samples do without it.
+
+    return (is_image(path) and find_atlas(path)) or path

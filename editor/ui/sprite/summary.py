@@ -1,0 +1,59 @@
+"""The line under the panes: the old and new size, and any warnings.
+
+Its height is fixed, so that a warning which comes and goes never moves the picture.
+"""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel
+
+from editor.sprite.model import Size
+from editor.ui.shell.icons import icon
+from editor.ui.sprite.preview.picture import Pictures
+from editor.ui.widgets.text import label, tooltip
+
+
+class Summary(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("footer")
+        self.setFixedHeight(38)
+        self.sizes = label(role="muted")
+        self.sizes.setToolTip("The size before and after outlining")
+        self.message = label(wrap=True)
+        self._icon = QLabel()
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(12, 0, 12, 0)
+        layout.setSpacing(8)
+        layout.addWidget(self.sizes)
+        layout.addSpacing(12)
+        layout.addWidget(self._icon)
+        layout.addWidget(self.message, 1)
+
+    def show_sizes(self, pictures: Pictures, cell: Size | None) -> None:
+        if pictures.original is None:
+            return
+        result = pictures.result
+        text = _change(pictures.original.size, result.size if result else None)
+        if cell and result:
+            grown = cell[0] + 2 * result.padding, cell[1] + 2 * result.padding
+            text += f"     cells {_change(cell, grown)}"
+        self.sizes.setText(text)
+
+    def show_messages(self, messages: Sequence[str], level: str) -> None:
+        sentences = [as_sentence(message) for message in dict.fromkeys(messages)]
+        more = f"  (+{len(sentences) - 1} more)" if len(sentences) > 1 else ""
+        self.message.setText(sentences[0] + more if sentences else "")
+        self.message.setToolTip(tooltip("\n".join(sentences)))
+        self._icon.setPixmap(icon(level).pixmap(16))
+        self._icon.setVisible(bool(sentences))
+
+
+def as_sentence(text: str) -> str:
+    """Notes and errors are written to follow a file's name."""
+    return text[:1].upper() + text[1:].removesuffix(".") + "."
+
+
+def _change(before: Size, after: Size | None) -> str:
+    sizes = dict.fromkeys((before, after or before))
+    return " → ".join(f"{width}×{height}" for width, height in sizes) + " px"

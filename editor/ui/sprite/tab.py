@@ -1,0 +1,165 @@
+"""The Sprite tab. It only wires parts together."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QShortcut
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from editor.ui.shell.hub import Hub
+from editor.ui.shell.tab import Tab
+from editor.ui.sprite.document import Document
+from editor.ui.sprite.export.exporter import Exporter
+from editor.ui.sprite.export.settings import ExportSettings
+from editor.ui.sprite.export.sharing import Copier, DragHandle
+from editor.ui.sprite.loading import Loader
+from editor.ui.sprite.notices import Notices
+from editor.ui.sprite.preview.finished import Finished
+from editor.ui.sprite.preview.picture import Pictures
+from editor.ui.sprite.preview.previewer import Previewer
+from editor.ui.sprite.slots import Slots
+from editor.ui.sprite.summary import Summary
+from editor.ui.sprite.view.toolbar import ViewToolbar
+from editor.ui.sprite.view.viewer import Viewer
+from editor.ui.style.panel import StylePanel
+from editor.ui.widgets.chrome import SidePanel, action_button, column, primary_button, row
+from editor.ui.widgets.eyedropper import Eyedropper
+
+
+class SpriteTab(Tab):
+    painted = Signal()
+    """A new result has reached the screen."""
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self.history = hub.history
+        self.document = Document(hub, self)
+        self.eyedropper = Eyedropper(self)
+        self.viewer = viewer = Viewer(self.eyedropper)
+        self.loader = Loader(self.document, self)
+        self.previewer = Previewer(self.document, lambda: viewer.sight, self)
+        self.exporter = Exporter(self, self.document, self.previewer)
+        self.drag_handle = DragHandle(self, self.document, self.previewer)
+        self.toolbar = ViewToolbar(self, viewer)
+        self.notices = Notices(hub, self.document, self.loader)
+        self.summary = Summary()
+        self.style_panel = StylePanel(hub, self.eyedropper)
+        self.export_settings = ExportSettings(self.document, hub.settings)
+        self._closes_after_export = False
+        self._lay_out()
+        self._bind_commands()
+        self._connect()
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the panes have caught up with every change."""
+        return not (self.loader.opener.busy or self.loader.reloader.busy or self.previewer.busy)
+
+    def open_paths(self, paths: Sequence[Path]) -> None:
+        self.loader.open(paths[0])
+
+    def open_default(self) -> None:
+        self.notices.introduce_sample("pixel")  # Now, so that the panes are laid out only once.
+        self.loader.open_sample("pixel")
+
+    def can_close(self) -> bool:
+        """An export is left to finish, and the window closes after it."""
+        self._closes_after_export = self.exporter.worker.busy
+        return not self._closes_after_export
+
+    def shut_down(self) -> None:
+        self.loader.stop()
+        self.previewer.stop()
+        self.drag_handle.clean_up()
+
+    def _lay_out(self) -> None:
+        above, below, side, canvas = QWidget(), QWidget(), QWidget(), QWidget()
+        layouts = (column(above, gap=0), column(below, gap=0), column(side, gap=0))
+        self.slots = Slots(self.hub, self, self.document, self.eyedropper, self.viewer, *layouts)
+        parts = self.toolbar, self.notices, above, self.viewer, below, self.summary
+        column(canvas, *parts, gap=0).setStretchFactor(self.viewer, 1)
+        self.panel = SidePanel()
+        for widget in (self.style_panel, side, self.export_settings):
+            self.panel.add(widget)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(canvas, 1)
+        layout.addWidget(self.panel)
+
+    def _bind_commands(self) -> None:
+        self._export = self.action("export", self.exporter.export)
+        self._export_again = self.action("export_again", self.exporter.export_again)
+        self._copy = self.action("copy", Copier(self, self.document, self.previewer).copy)
+        self._reload = self.action("reload", self.loader.reload)
+        self.action("copy_unity", self.style_panel.copy_unity_values)
+        self.action("previous_file", partial(self.hub.file_stepped.emit, -1))
+        self.action("next_file", partial(self.hub.file_stepped.emit, 1))
+        self._escape = QShortcut(Qt.Key.Key_Escape, self, self.eyedropper.cancel)
+        self._escape.setEnabled(False)
+        self.export_button = primary_button(self._export)
+        others = action_button(self._export_again), action_button(self._copy), self.drag_handle
+        self.panel.footer.addWidget(row(self.export_button, *others, stretch=self.export_button))
+        self._enable_commands()
+
+    def _connect(self) -> None:
+        hub, loader, previewer, viewer = self.hub, self.loader, self.previewer, self.viewer
+        hub.sprite_sent.connect(loader.adopt)
+        hub.file_selected.connect(loader.open_as)
+        loader.options_edited.connect(hub.file_options_changed)
+        self.document.opened.connect(self._greet_sprite)
+        previewer.shown.connect(self._show_pictures)
+        previewer.judged.connect(self._show_verdict)
+        previewer.art_changed.connect(self.style_panel.set_art)
+        viewer.sight_changed.connect(previewer.follow_sight)
+        viewer.readout_changed.connect(hub.show_readout)
+        viewer.painted.connect(self.painted)
+        once = Qt.ConnectionType.SingleShotConnection
+        viewer.painted.connect(partial(QTimer.singleShot, 0, self, self._add_source_controls), once)
+        self.style_panel.tint_toggled.connect(viewer.set_tinting)
+        self.eyedropper.armed_changed.connect(self._escape.setEnabled)
+        self.exporter.exported.connect(self.notices.show_export)
+        self.exporter.exported.connect(self._close_if_asked)
+        self.exporter.worker.busy_changed.connect(self._follow_export)
+
+    def _add_source_controls(self) -> None:
+        """They wait for the first paint, which start-up is measured to."""
+        from editor.ui.sprite.source.controls import add_source_controls
+
+        add_source_controls(self.slots)
+
+    def _greet_sprite(self) -> None:
+        self.set_title(self.document.origin.name)
+        self.summary.show_messages((), "info")
+        self._enable_commands()
+
+    def _enable_commands(self) -> None:
+        is_open = self.document.sprite is not None
+        for action in (self._export, self._export_again):
+            action.setEnabled(is_open and not self.exporter.worker.busy)
+        self._copy.setEnabled(is_open)
+        self.drag_handle.setEnabled(is_open)
+        self._reload.setEnabled(self.document.path is not None)
+
+    def _show_pictures(self, pictures: Pictures, is_new: bool) -> None:
+        self.viewer.show_pictures(pictures, refit=is_new)
+        sprite = self.document.sprite
+        cell = self.document.options.value.grid if sprite and not sprite.atlas else None
+        self.summary.show_sizes(pictures, cell)
+
+    def _show_verdict(self, finished: Finished | None, error: str) -> None:
+        if finished is None:
+            self.summary.show_messages([error], "error")
+        else:
+            warnings, notes = finished.warnings, finished.outlined.sprite.notes
+            self.summary.show_messages(warnings + notes, "warning" if warnings else "info")
+
+    def _follow_export(self) -> None:
+        self._closes_after_export = False
+        self._enable_commands()
+
+    def _close_if_asked(self) -> None:
+        if self._closes_after_export:
+            QTimer.singleShot(0, self, self.window().close)

@@ -1,0 +1,113 @@
+"""What lies behind transparent pixels, and the buttons that choose it."""
+
+from functools import cache
+
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QBrush, QColor, QIcon, QImage, QPainter, QPixmap
+from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QMenu, QToolButton, QWidget, QWidgetAction
+
+from editor.ui.shell import theme
+from editor.ui.shell.settings import Settings
+from editor.ui.widgets.color import ColorField
+
+CHECKER = "checker"
+_FIXED = {
+    CHECKER: "Checker background",
+    "#202020": "Dark background",
+    "#f0f0f0": "Light background",
+}
+_FIRST_CHOSEN = "#4f7a5a"
+_SQUARES = ("#8b8e95", "#7d8087")
+"""Mid greys, on which black outlines and white stickers both show."""
+
+
+def backdrop_brush(background: str, square: int) -> QBrush:
+    """`background` is `CHECKER` or a colour, and `square` is in the painter's pixels."""
+    return QBrush(_checker(square) if background == CHECKER else QColor(background))
+
+
+@cache
+def _checker(square: int) -> QImage:
+    count = 32  # A wide tile fills in long runs.
+    squares = QImage(count, 2, QImage.Format.Format_RGB32)
+    for x in range(count):
+        for y in range(2):
+            squares.setPixelColor(x, y, QColor(_SQUARES[(x + y) % 2]))
+    return squares.scaled(count * square, 2 * square)
+
+
+class BackgroundPicker(QWidget):
+    chosen = Signal(str)
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self._settings = settings
+        self._color = _valid(settings.get("sprite.background_color", ""), _FIRST_CHOSEN)
+        self.background = _valid(settings.get("sprite.background", ""), CHECKER)
+        self._group = QButtonGroup(self)
+        self._layout = QHBoxLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout.setSpacing(3)
+        self.buttons = [self._add(name, tip) for name, tip in _FIXED.items()]
+        self.buttons.append(self._add(self._color, "Background colour of your choice"))
+        self._group.idClicked.connect(self._clicked)
+        self.buttons[[*_FIXED, self.background].index(self.background)].setChecked(True)
+
+    def _add(self, background: str, tip: str) -> QToolButton:
+        button = QToolButton()
+        button.setCheckable(True)
+        button.setIcon(_swatch(background))
+        button.setToolTip(tip)
+        button.setAccessibleName(tip)
+        self._group.addButton(button, self._layout.count())
+        self._layout.addWidget(button)
+        return button
+
+    def _clicked(self, index: int) -> None:
+        self._choose([*_FIXED, self._color][index])
+        if index == len(_FIXED):
+            self._offer_colors(self.buttons[index])
+
+    def _offer_colors(self, button: QToolButton) -> None:
+        field = ColorField(alpha=False, expanded=True)
+        field.set_value(self._color)
+        field.setFixedWidth(260)
+        field.setContentsMargins(8, 6, 8, 6)
+        field.edited.connect(self._set_color)
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        holder = QWidgetAction(menu)
+        holder.setDefaultWidget(field)
+        menu.addAction(holder)
+        corner = button.mapToGlobal(button.rect().bottomRight())
+        menu.popup(corner - field.rect().topRight())
+
+    def _set_color(self, color: str, _final: bool) -> None:
+        self._color = color
+        self._settings.set("sprite.background_color", color)
+        self.buttons[-1].setIcon(_swatch(color))
+        self._choose(color)
+
+    def _choose(self, background: str) -> None:
+        self.background = background
+        self._settings.set("sprite.background", background)
+        self.chosen.emit(background)
+
+
+def _valid(color: str, default: str) -> str:
+    return color if QColor.isValidColorName(color) else default
+
+
+def _swatch(background: str) -> QIcon:
+    pixmap = QPixmap(32, 32)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        square = QRectF(3, 3, 26, 26)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QColor(theme.MUTED))
+        painter.setBrush(QColor(theme.TEXT if background == CHECKER else background))
+        painter.drawRoundedRect(square, 3, 3)
+        if background == CHECKER:
+            for corner in (4, 16):
+                painter.fillRect(corner, corner, 12, 12, QColor(theme.DISABLED))
+    return QIcon(pixmap)

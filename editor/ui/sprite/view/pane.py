@@ -1,0 +1,156 @@
+"""One pyqtgraph view of the world, and what the pointer does in it."""
+
+from math import floor
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QSizeF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QGraphicsView
+
+from editor.ui.sprite.preview.picture import Picture
+from editor.ui.sprite.view.camera import Camera
+from editor.ui.sprite.view.stage import Stage
+
+_WHEEL_STEP = 120
+_DIVIDER_REACH = 8
+_PAN_BUTTONS = (Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton)
+
+
+class Pane(pg.GraphicsView):
+    hovered = Signal(object)
+    """The pointer's place in the pane, or `None` once it has left."""
+    clicked = Signal(QPointF)
+    painted = Signal()
+    resized = Signal()
+
+    def __init__(self, camera: Camera, stage: Stage) -> None:
+        self.camera, self.stage = camera, stage
+        self._box = pg.ViewBox(invertY=True, enableMouse=False, enableMenu=False)
+        super().__init__(useOpenGL=False, background=None)
+        self.picking = False
+        self._press: QPointF | None = None
+        self._last: QPointF | None = None
+        self._wiping = False
+        self._wheel = 0
+        self._box.disableAutoRange()
+        self._box.setFlag(self._box.GraphicsItemFlag.ItemClipsChildrenToShape, False)
+        self._box.addItem(stage, ignoreBounds=True)
+        self.setCentralItem(self._box)
+        # The stage covers every pixel, so nothing under it needs painting.
+        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.viewport().setAutoFillBackground(False)
+        self.setAcceptDrops(False)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        camera.changed.connect(self._follow_camera)
+
+    @property
+    def room(self) -> QSizeF:
+        """The pane's size in device pixels."""
+        return QSizeF(self.size()) * self.devicePixelRatioF()
+
+    def to_world(self, place: QPointF) -> QPointF:
+        scale = self.devicePixelRatioF() / self.camera.zoom
+        return self.camera.visible(self.room).topLeft() + place * scale
+
+    def to_pane(self, world: QPointF) -> QPointF:
+        scale = self.camera.zoom / self.devicePixelRatioF()
+        return (world - self.camera.visible(self.room).topLeft()) * scale
+
+    def pixel_at(self, place: QPointF) -> tuple[Picture, int, int] | None:
+        """The picture under a place in the pane, and which of its pixels that is."""
+        picture = self.stage.picture_at(place.x() / max(1, self.width()))
+        if picture is None:
+            return None
+        # The pointer's place is the corner of a screen pixel; its middle is what was drawn.
+        middle = QPointF(0.5, 0.5) / self.devicePixelRatioF()
+        point = self.to_world(place + middle) - picture.corner
+        x, y = floor(point.x()), floor(point.y())
+        return (picture, x, y) if 0 <= x < picture.size[0] and 0 <= y < picture.size[1] else None
+
+    def set_picking(self, picking: bool) -> None:
+        self.picking = picking
+        self._show_cursor(None)
+
+    def redraw(self) -> None:
+        self.viewport().update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.stage.ratio != self.devicePixelRatioF():  # It moved to another screen.
+            self._adapt()
+        super().paintEvent(event)
+        self.painted.emit()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if event is not None:
+            self._adapt()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._wheel += event.angleDelta().y()
+        if steps := int(self._wheel / _WHEEL_STEP):
+            self._wheel -= steps * _WHEEL_STEP
+            self.camera.step(steps, self.to_world(event.position()))
+            self.hovered.emit(event.position())
+        event.accept()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() in _PAN_BUTTONS:
+            is_left = event.button() == Qt.MouseButton.LeftButton
+            self._press = event.position()
+            self._wiping = is_left and self._is_on_divider(self._press)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        place = event.position()
+        if self._wiping:
+            self.stage.wipe = min(max(place.x() / self.width(), 0.0), 1.0)
+            self.redraw()
+        elif self._press is not None:
+            moved = (place - self._press).manhattanLength() >= QApplication.startDragDistance() / 2
+            if self._last is not None or moved:
+                start = self._press if self._last is None else self._last
+                self.camera.pan((place - start) * self.devicePixelRatioF())
+                self._last = place
+        self._show_cursor(place)
+        self.hovered.emit(place)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        was_click = self._press is not None and self._last is None and not self._wiping
+        self._press, self._last, self._wiping = None, None, False
+        self._show_cursor(event.position())
+        if was_click and event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit(event.position())
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hovered.emit(None)
+
+    def _adapt(self) -> None:
+        self.stage.ratio = self.devicePixelRatioF()
+        self._follow_camera()
+        self.resized.emit()
+
+    def _follow_camera(self) -> None:
+        if not self.room.isEmpty():
+            visible = self.camera.visible(self.room)
+            self.stage.look_at(visible, self.camera.zoom)
+            self._box.setRange(visible, padding=0)
+            self.redraw()
+
+    def _is_on_divider(self, place: QPointF | None) -> bool:
+        wipe = self.stage.wipe
+        if wipe is None or place is None or self.picking:
+            return False
+        return bool(abs(place.x() - wipe * self.width()) <= _DIVIDER_REACH)
+
+    def _show_cursor(self, place: QPointF | None) -> None:
+        if self._last is not None:
+            shape = Qt.CursorShape.ClosedHandCursor
+        elif self._wiping or self._is_on_divider(place):
+            shape = Qt.CursorShape.SplitHCursor
+        else:
+            shape = Qt.CursorShape.CrossCursor if self.picking else Qt.CursorShape.ArrowCursor
+        self.viewport().setCursor(shape)

@@ -1,0 +1,155 @@
+"""The item that fills a pane: the background, a picture or two, and what lies over them."""
+
+from dataclasses import dataclass, field
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QRegion, QTransform
+
+from editor.ui.shell import theme
+from editor.ui.sprite.preview.picture import Picture, Pictures
+from editor.ui.sprite.view import painting
+from editor.ui.sprite.view.background import CHECKER, backdrop_brush
+from editor.ui.sprite.view.overlay import Overlay, Shown
+
+_CHECKER_SQUARE = 8
+_CAPTION_MARGIN = 10
+
+
+@dataclass
+class Look:
+    """What both panes draw, and how."""
+
+    pictures: Pictures = field(default_factory=Pictures)
+    background: str = CHECKER
+    pixel_grid: bool = True
+    tinting: bool = False
+    overlays: list[Overlay] = field(default_factory=list)
+
+
+class Stage(pg.GraphicsObject):
+    def __init__(self, look: Look, shows_result: bool) -> None:
+        super().__init__()
+        self.look = look
+        self.shows_result = shows_result
+        self.is_alone = False
+        self.wipe: float | None = None
+        """The share of the pane, from its left, that shows the original."""
+        self.ratio = 1.0
+        self._visible = QRectF()
+        self._zoom = 1.0
+
+    def look_at(self, visible: QRectF, zoom: float) -> None:
+        self.prepareGeometryChange()
+        self._visible, self._zoom = visible, zoom
+
+    def boundingRect(self) -> QRectF:
+        return self._visible
+
+    def picture_at(self, share: float) -> Picture | None:
+        """The picture that is shown at a share of the pane's width."""
+        pictures = self.look.pictures
+        if self.wipe is not None and share < self.wipe:
+            return pictures.bare or pictures.original
+        return pictures.result if self.shows_result else pictures.original
+
+    def shown(self, picture: Picture) -> Shown:
+        is_result = picture is not self.look.pictures.original
+        visible = self._visible.translated(-picture.corner).intersected(picture.rect)
+        return Shown(picture.size, picture.padding, is_result, self._zoom / self.ratio, visible)
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        # Device pixels keep every image an unscaled or whole-number copy, which is fast and crisp.
+        painter.setWorldTransform(QTransform.fromScale(1 / self.ratio, 1 / self.ratio))
+        size = (self._visible.size() * self._zoom + QSizeF(0.49, 0.49)).toSize()
+        pane = QRect(0, 0, size.width(), size.height())
+        divider = round((self.wipe or 0) * pane.width())
+        if divider:
+            left = QRect(0, 0, divider, pane.height())
+            self._paint_side(painter, left, self.picture_at(0))
+        self._paint_side(painter, pane.adjusted(divider, 0, 0, 0), self.picture_at(1))
+        painter.resetTransform()
+        self._paint_furniture(painter, QRectF(0, 0, *(QSizeF(size) / self.ratio).toTuple()))
+
+    def _paint_side(self, painter: QPainter, area: QRect, picture: Picture | None) -> None:
+        background = self.look.background
+        surround = QColor(theme.CANVAS if background == CHECKER else background)
+        if picture is None:
+            painter.fillRect(area, surround)
+            return
+        shift = (picture.corner - self._visible.topLeft()) * self._zoom
+        to_device = QTransform(self._zoom, 0, 0, self._zoom, shift.x(), shift.y())
+        canvas = painting.device_rect(to_device, picture.rect)
+        visible = to_device.inverted()[0].mapRect(QRectF(area)).intersected(picture.rect)
+        painter.save()
+        painter.setClipRegion(QRegion(area).subtracted(QRegion(canvas)))
+        painter.fillRect(area, surround)
+        if background != CHECKER:
+            painter.setPen(QPen(QColor(128, 128, 128, 70), 0))
+            painter.drawRect(canvas.adjusted(-1, -1, 0, 0))
+        if not visible.isEmpty():
+            painter.setClipRect(area.intersected(canvas))
+            self._paint_canvas(painter, picture, to_device, visible)
+            painter.setClipRect(area)
+            painter.setWorldTransform(to_device, combine=True)
+            self._paint_overlays(painter, picture)
+        painter.restore()
+
+    def _paint_canvas(
+        self, painter: QPainter, picture: Picture, to_device: QTransform, visible: QRectF
+    ) -> None:
+        look = self.look
+        brush = backdrop_brush(look.background, round(_CHECKER_SQUARE * self.ratio))
+        painter.fillRect(painter.clipBoundingRect().toAlignedRect(), brush)
+        painting.draw_picture(painter, picture, to_device, visible)
+        if look.tinting and (art := self._art_under(picture)):
+            shift = art.corner - picture.corner
+            moved = QTransform(to_device).translate(shift.x(), shift.y())
+            precision = look.pictures.precision
+            painting.draw_picture(painter, art, moved, visible.translated(-shift), precision)
+        if look.pixel_grid and self._zoom >= painting.GRID_ZOOM * self.ratio:
+            painting.draw_pixel_grid(painter, to_device, visible)
+
+    def _art_under(self, picture: Picture) -> Picture | None:
+        """The art to tint. Beside the original, the result stays as it will be exported."""
+        pictures = self.look.pictures
+        if picture is pictures.original:
+            return pictures.art
+        return (pictures.bare or pictures.art) if self.is_alone else None
+
+    def _paint_overlays(self, painter: QPainter, picture: Picture) -> None:
+        shown = self.shown(picture)
+        for overlay in self.look.overlays:
+            painter.save()
+            overlay.paint(painter, shown)
+            painter.restore()
+
+    def _paint_furniture(self, painter: QPainter, pane: QRectF) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if self.wipe is not None:
+            _draw_divider(painter, QPointF(round(self.wipe * pane.width()), pane.center().y()))
+            _draw_caption(painter, "Original", pane)
+            _draw_caption(painter, "Result", pane, on_right=True)
+        elif not self.is_alone and self.look.pictures.original:
+            _draw_caption(painter, "Result" if self.shows_result else "Original", pane)
+
+
+def _draw_divider(painter: QPainter, middle: QPointF) -> None:
+    accent = QColor(theme.ACCENT)
+    painter.fillRect(QRectF(middle.x() - 1, 0, 2, 2 * middle.y()), accent)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(accent)
+    painter.drawRoundedRect(QRectF(middle.x() - 6, middle.y() - 16, 12, 32), 6, 6)
+    for side in (-2.5, 1.5):
+        painter.fillRect(QRectF(middle.x() + side, middle.y() - 6, 1, 12), QColor(theme.CANVAS))
+
+
+def _draw_caption(painter: QPainter, text: str, pane: QRectF, on_right: bool = False) -> None:
+    width = painter.fontMetrics().horizontalAdvance(text) + 16
+    left = pane.right() - width - _CAPTION_MARGIN if on_right else _CAPTION_MARGIN
+    plate = QRectF(left, _CAPTION_MARGIN, width, 22)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(theme.PANEL))
+    painter.drawRoundedRect(plate, 4, 4)
+    painter.setPen(QColor(theme.MUTED))
+    painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
