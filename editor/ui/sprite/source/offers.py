@@ -1,0 +1,81 @@
+"""Suggestions about the open file. One shows at a time, and none is applied unasked."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from editor.sprite.grid import Grid
+from editor.ui.sprite.document import Document
+from editor.ui.sprite.source.survey import Surveyor
+from editor.ui.widgets.eyedropper import Eyedropper
+from editor.ui.widgets.notices import Banner
+
+
+@dataclass(frozen=True)
+class _Offer:
+    name: str
+    text: str
+    actions: dict[str, Callable[[], object]]
+
+
+def use_grid(document: Document, grid: Grid) -> None:
+    document.options.update(grid=grid.cell, spacing=grid.spacing, margin=grid.margin, cells="all")
+
+
+class Offers(Banner):
+    def __init__(self, document: Document, surveyor: Surveyor, eyedropper: Eyedropper) -> None:
+        super().__init__()
+        self._document, self._surveyor, self._eyedropper = document, surveyor, eyedropper
+        self._declined: set[str] = set()
+        self._shown: _Offer | None = None
+        self.dismissed.connect(self._decline)
+        document.opened.connect(self._declined.clear)
+        for signal in (surveyor.changed, document.options.changed, document.style.changed):
+            signal.connect(self._refresh)
+
+    def _decline(self) -> None:
+        if self._shown:
+            self._declined.add(self._shown.name)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        offer = next((each for each in self._offers() if each.name not in self._declined), None)
+        if offer is None:
+            self.clear()
+        elif offer.text != self.text:
+            self.show_notice(offer.text, actions=offer.actions)
+        self._shown = offer
+
+    def _offers(self) -> Iterator[_Offer]:
+        document, found = self._document, self._surveyor.found
+        options, update = document.options.value, document.options.update
+        if found.opaque and options.key is None and not options.layers:
+            yield _Offer(
+                "key",
+                f"This image has no transparency. Is {found.key} its background?",
+                {
+                    "Make Transparent": lambda: update(key=found.key),
+                    "Pick Another…": lambda: self._eyedropper.arm(lambda key: update(key=key[:7])),
+                },
+            )
+        if (grid := found.grid) and options.grid is None:
+            yield _Offer("grid", _describe(grid), {"Use Grid": lambda: use_grid(document, grid)})
+        if found.tileset and options.grid and document.style.value.canvas == "grow":
+            style = document.style
+            yield _Offer(
+                "keep",
+                "Many cells are solid tiles. Growing them would break maps made with this sheet.",
+                {"Keep Layout": lambda: style.set(replace(style.value, canvas="keep"))},
+            )
+        if found.numbered_files and not options.sequence:
+            yield _Offer(
+                "sequence",
+                f"This is one of {found.numbered_files:,} numbered files. Are they an animation?",
+                {"Open as Sequence": lambda: update(sequence=True)},
+            )
+
+
+def _describe(grid: Grid) -> str:
+    gaps = f", {grid.spacing} px apart" if grid.spacing else ""
+    margin = f", with a margin of {grid.margin} px" if grid.margin else ""
+    cells = f"{grid.columns}×{grid.rows} cells of {grid.cell[0]}×{grid.cell[1]} px"
+    return f"This looks like a sheet: {cells}{gaps}{margin}."

@@ -1,0 +1,118 @@
+"""The side panel's section for the open file. Each part shows only where it applies."""
+
+from collections.abc import Sequence
+
+from editor.core.kinds import Number
+from editor.core.limits import MAX_SIDE
+from editor.sprite.grid import Grid
+from editor.sprite.options import SpriteOptions
+from editor.ui.sprite.document import Document
+from editor.ui.sprite.source.layers import LayerList
+from editor.ui.sprite.source.offers import use_grid
+from editor.ui.sprite.source.survey import Surveyor
+from editor.ui.widgets.choices import Check, Dropdown
+from editor.ui.widgets.chrome import Section, column
+from editor.ui.widgets.color import ColorField
+from editor.ui.widgets.control import Control
+from editor.ui.widgets.eyedropper import Eyedropper
+from editor.ui.widgets.fields import NumberField, PairField
+from editor.ui.widgets.form import Form, FormRow
+from editor.ui.widgets.text import label
+
+_DECLARED = SpriteOptions.declared()
+_PAGE_LIMITS = (None, 256, 512, 1024, 2048, 4096, 8192, 16384)
+_FIRST_CELL = 32
+
+
+class SourcePanel(Section):
+    def __init__(self, document: Document, surveyor: Surveyor, eyedropper: Eyedropper) -> None:
+        super().__init__("Source")
+        self._document, self._surveyor = document, surveyor
+        self.key = _Switched("Make a colour transparent", ColorField(eyedropper, alpha=False))
+        self.key.switch.edited.connect(self._switch_key)
+        self.grid = _Switched("Outline each cell alone", _cell_field())
+        self.grid.switch.edited.connect(self._switch_grid)
+        self.sequence, self.layers = Check(), LayerList()
+        limits = [f"{side:,} px" if side else "As the source" for side in _PAGE_LIMITS]
+        controls: dict[str, Control] = {
+            "key": self.key,
+            "grid": self.grid,
+            "spacing": _number_field("spacing"),
+            "margin": _number_field("margin"),
+            "layers": self.layers,
+            "sequence": self.sequence,
+            "max_page": Dropdown(_PAGE_LIMITS, limits),
+        }
+        names = ("key", "grid", "spacing", "margin", "cells", "layers", "sequence", "max_page")
+        self.form = Form(SpriteOptions, names, controls=controls)
+        self.form.rows["grid"].label.setText("Grid")
+        self.form.bind(document.options)
+        self.summary = label(role="muted", wrap=True)
+        self._summary_row = FormRow("", self.summary)
+        self.add(self.form)
+        self.add(self._summary_row)
+        for signal in (surveyor.changed, document.sprite_changed, document.options.changed):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def _switch_key(self, on: bool) -> None:
+        self._document.options.update(key=(self._surveyor.found.key or "#ff00ff") if on else None)
+
+    def _switch_grid(self, on: bool) -> None:
+        document = self._document
+        if on and document.sprite:
+            width, height = size = document.sprite.frames[0].size
+            guess = Grid(size, (min(width, _FIRST_CELL), min(height, _FIRST_CELL)))
+            use_grid(document, self._surveyor.found.grid or guess)
+        else:
+            document.options.update(grid=None)
+
+    def _refresh(self) -> None:
+        sprite, options = self._document.sprite, self._document.options.value
+        if sprite is None:
+            return
+        found, is_sheet = self._surveyor.found, bool(options.grid and not sprite.atlas)
+        self.layers.set_names(sprite.layers)
+        self.sequence.box.setText(f"Play as one of {found.numbered_files:,} files")
+        if options.key == "auto" and found.key:
+            self.key.own.set_value(found.key)
+        self._show_rows(("key",), found.key or options.key)
+        self._show_rows(("grid",), not sprite.atlas)
+        self._show_rows(("spacing", "margin", "cells"), is_sheet)
+        self._show_rows(("layers",), len(sprite.layers) > 1 or options.layers)
+        self._show_rows(("sequence",), found.numbered_files or options.sequence)
+        self._show_rows(("max_page",), sprite.atlas)
+        self._summary_row.setVisible(is_sheet)
+        if options.grid:
+            grid = Grid(sprite.frames[0].size, options.grid, options.spacing, options.margin)
+            self.summary.setText(f"{grid.columns}×{grid.rows} cells. Click one to leave it out.")
+
+    def _show_rows(self, names: Sequence[str], applies: object) -> None:
+        for name in names:
+            self.form.set_row_visible(name, bool(applies))
+
+
+class _Switched(Control):
+    """A value or `None`: a tick box, with the value's own control under it while it is ticked."""
+
+    def __init__(self, text: str, own: Control) -> None:
+        super().__init__()
+        self.switch, self.own = Check(text), own
+        own.edited.connect(self._edit)
+        column(self, self.switch, own)
+
+    def _display(self) -> None:
+        self.switch.set_value(self.value is not None)
+        self.own.setVisible(self.value is not None)
+        if self.value not in (None, "auto"):
+            self.own.set_value(self.value)
+
+
+def _cell_field() -> PairField:
+    return PairField(Number(1, MAX_SIDE, "px", whole=True), "WH")
+
+
+def _number_field(name: str) -> NumberField:
+    kind = _DECLARED[name].kind
+    assert isinstance(kind, Number)
+    return NumberField(kind)

@@ -1,0 +1,88 @@
+"""Playing a sprite's frames at their own durations."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Qt, QTimer
+
+from editor.sprite.model import Sprite, Tag
+from editor.ui.sprite.document import Document
+
+_UNTIMED = 100
+"""Milliseconds for a frame of no duration, as in browsers."""
+_MOST_LAG = 0.25
+"""Seconds. After a longer stall, playing goes on from where it was instead of catching up."""
+
+
+@dataclass(frozen=True)
+class Clip:
+    name: str
+    frames: Sequence[int]
+    """One loop, in playing order."""
+
+
+def clips_of(sprite: Sprite) -> list[Clip]:
+    count = len(sprite.frames)
+    clips = [Clip("All frames", range(count))]
+    clips += [Clip(tag.name, _order(tag)) for tag in sprite.tags if tag.first <= tag.last < count]
+    if sprite.atlas:
+        clips += [Clip(*named) for named in sprite.atlas.animations.items()]
+    return clips
+
+
+def _order(tag: Tag) -> list[int]:
+    frames = list(range(tag.first, tag.last + 1))
+    if tag.direction.endswith("reverse"):
+        frames.reverse()
+    return frames + frames[-2:0:-1] if tag.direction.startswith("pingpong") else frames
+
+
+class Player(QObject):
+    """Loops a clip. Frames are due by the clock, so a busy window skips rather than slows."""
+
+    def __init__(self, document: Document, parent: QObject) -> None:
+        super().__init__(parent)
+        self.clip = Clip("", (0,))
+        self._document = document
+        self._step = 0
+        self._due = 0.0
+        self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._advance)
+
+    def set_playing(self, playing: bool) -> None:
+        self._timer.stop()
+        if playing:
+            self.step_by(0)
+            self._due = time.monotonic() + self._seconds()
+            self._wait()
+
+    def step_by(self, steps: int) -> None:
+        """Show a frame further on in the clip, or its first if the shown one is not in it."""
+        frames, shown = self.clip.frames, self._document.frame
+        if shown not in frames:
+            self._step = steps = 0
+        elif self._step >= len(frames) or frames[self._step] != shown:
+            self._step = frames.index(shown)
+        self._step = (self._step + steps) % len(frames)
+        self._document.show_frame(frames[self._step])
+
+    def _advance(self) -> None:
+        now = time.monotonic()
+        if now - self._due > _MOST_LAG:
+            self._due = now
+        while True:
+            self._step = (self._step + 1) % len(self.clip.frames)
+            self._due += self._seconds()
+            if self._due > now:
+                break
+        self._wait()
+        self._document.show_frame(self.clip.frames[self._step])
+
+    def _wait(self) -> None:
+        self._timer.start(min(max(0, round((self._due - time.monotonic()) * 1000)), 2**30))
+
+    def _seconds(self) -> float:
+        sprite = self._document.sprite
+        duration = sprite.frames[self.clip.frames[self._step]].duration if sprite else 0
+        return (duration if duration >= 1 else _UNTIMED) / 1000

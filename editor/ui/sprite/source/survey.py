@@ -1,0 +1,76 @@
+"""What the open file seems to be, worked out off the UI thread."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from editor.core.errors import RimlineError
+from editor.formats.sprites import find_sequence
+from editor.sprite.detect import detect_grid, is_tileset
+from editor.sprite.grid import Grid
+from editor.sprite.key import detect_key, is_opaque, keyed
+from editor.sprite.model import Sprite
+from editor.sprite.options import SpriteOptions
+from editor.ui.shell.worker import Worker
+from editor.ui.sprite.document import Document
+
+
+@dataclass(frozen=True)
+class Survey:
+    opaque: bool = False
+    key: str | None = None
+    """The border's commonest colour, unless that is transparent."""
+    grid: Grid | None = None
+    tileset: bool = False
+    """Whether many cells of the grid in use are solid."""
+    numbered_files: int = 0
+
+
+def survey(sprite: Sprite, path: Path | None, options: SpriteOptions) -> Survey:
+    opaque, key = is_opaque(sprite), detect_key(sprite)
+    files = len(find_sequence(path)) if path and len(sprite.frames) == 1 else 0
+    if sprite.atlas:
+        return Survey(opaque, key)
+    first = keyed(Sprite(sprite.frames[:1]), options.key)[0].frames[0]
+    tileset = False
+    with suppress(RimlineError):  # The preview reports a grid that does not fit.
+        grid = Grid.of(first.size, options)
+        tileset = grid is not None and is_tileset(first.pixels, grid)
+    detected = detect_grid(first.pixels) if len(sprite.frames) == 1 else None
+    return Survey(opaque, key, detected, tileset, len(sprite.frames) if sprite.numbered else files)
+
+
+class Surveyor(QObject):
+    """Keeps `found` up to date with the document."""
+
+    changed = Signal()
+
+    def __init__(self, document: Document, parent: QObject) -> None:
+        super().__init__(parent)
+        self.found = Survey()
+        self._document = document
+        self._asked: tuple[object, ...] = ()
+        self._worker = Worker(self, drop_stale=True)
+        document.opened.connect(self._forget)
+        document.sprite_changed.connect(self._refresh)
+        document.options.changed.connect(self._refresh)
+        self._refresh()
+
+    def _forget(self) -> None:
+        self._asked = ()
+        self._take(Survey())
+
+    def _refresh(self) -> None:
+        sprite, state = self._document.sprite, self._document.options
+        options = state.value
+        asked = sprite, options.key, options.grid, options.spacing, options.margin
+        if sprite and asked != self._asked and not state.dragging:
+            self._asked = asked
+            self._worker.submit(partial(survey, sprite, self._document.path, options), self._take)
+
+    def _take(self, found: Survey) -> None:
+        self.found = found
+        self.changed.emit()

@@ -1,0 +1,178 @@
+"""The bar under the panes: an animation's frames, or an atlas's pages."""
+
+from collections.abc import Collection
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QHideEvent, QPainter
+from PySide6.QtWidgets import QHBoxLayout
+
+from editor.ui.shell import theme
+from editor.ui.shell.icons import icon
+from editor.ui.shell.tab import Tab
+from editor.ui.sprite.document import Document
+from editor.ui.sprite.source.playback import Clip, Player, clips_of
+from editor.ui.widgets.choices import ComboBox, Segmented
+from editor.ui.widgets.chrome import Toolbar, action_button
+from editor.ui.widgets.text import ElidedLabel
+from editor.ui.widgets.track import Track
+
+_NARROWEST_BLOCK = 4
+
+
+class Strip(Track):
+    """A block for each frame or page. Those of the clip are brighter, and the shown one gold."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.count = 1
+        self._current = 0
+        self._lit: Collection[int] = ()
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def show_blocks(self, count: int, current: int, lit: Collection[int]) -> None:
+        self.count, self._current, self._lit = count, current, lit
+        self.update()
+
+    def _paint(self, painter: QPainter) -> None:
+        left, right = self.point_at(0), self.point_at(1)
+        pitch = (right.x() - left.x()) / self.count
+        painter.setPen(Qt.PenStyle.NoPen)
+
+        def block(index: int, count: int, color: str, height: int) -> None:
+            width = max(count * pitch - 2, 2)
+            area = QRectF(left.x() + index * pitch, left.y() - height / 2, width, height)
+            painter.setBrush(QColor(color))
+            painter.drawRoundedRect(area, 2, 2)
+
+        if pitch < _NARROWEST_BLOCK:
+            block(0, self.count, theme.DISABLED, 10)
+        else:
+            for index in range(self.count):
+                block(index, 1, theme.DISABLED if index in self._lit else theme.FIELD, 10)
+        block(self._current, 1, theme.ACCENT, 16)
+
+
+class Timeline(Toolbar):
+    def __init__(self, document: Document, tab: Tab) -> None:
+        super().__init__()
+        self._document = document
+        self._clips: list[Clip] = []
+        self.player = Player(document, self)
+        self.play = tab.action("play", self._set_playing)
+        self._steps = [
+            tab.action("previous_frame", lambda: self._step(-1)),
+            tab.action("next_frame", lambda: self._step(1)),
+        ]
+        self.play_button = action_button(self.play)
+        self.view = Segmented(("atlas", "frame"))
+        self.view.setFixedWidth(120)
+        self.view.edited.connect(self._choose_view)
+        self.clips = ComboBox()
+        self.clips.setFixedWidth(130)
+        self.clips.setToolTip("The tag that plays")
+        self.clips.activated.connect(self._choose_clip)
+        self.strip = Strip()
+        self.strip.dragged.connect(self._scrub)
+        self.strip.stepped.connect(lambda steps, _: self._step(steps))
+        self.readout = ElidedLabel(role="muted")
+        self.readout.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        for widget in (self.view, self.play_button, self.clips, self.strip):
+            self.add(widget)
+        layout = self.layout()
+        assert isinstance(layout, QHBoxLayout)
+        layout.setStretchFactor(self.strip, 1000)
+        self.add_stretch()
+        self.add(self.readout)
+        document.opened.connect(self._start_over)
+        document.sprite_changed.connect(self._load)
+        document.place_changed.connect(self._refresh)
+        document.result_changed.connect(self._refresh)
+        self.hide()
+        self._load()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.play.setChecked(False)
+
+    def _start_over(self) -> None:
+        self.play.setChecked(False)
+        self.player.clip = Clip("", (0,))
+
+    def _load(self) -> None:
+        """A file that is read again goes on playing the clip of the same name."""
+        if (sprite := self._document.sprite) is None:
+            return
+        self._clips = clips_of(sprite)
+        names = [clip.name for clip in self._clips]
+        index = names.index(self.player.clip.name) if self.player.clip.name in names else 0
+        self.clips.clear()
+        self.clips.addItems(names)
+        self._use_clip(index)
+        animated = len(sprite.frames) > 1
+        for action in (self.play, *self._steps):
+            action.setEnabled(animated)
+        self.readout.setFixedWidth(250 if sprite.atlas or sprite.numbered else 110)
+        self.view.setVisible(bool(sprite.atlas))
+        self.setVisible(animated or bool(sprite.atlas))
+        self.player.set_playing(self.play.isChecked())
+        self._refresh()
+
+    def _use_clip(self, index: int) -> None:
+        self.clips.setCurrentIndex(index)
+        self.player.clip = self._clips[index]
+
+    def _choose_clip(self, index: int) -> None:
+        self._use_clip(index)
+        self._document.show_frame(self.player.clip.frames[0])
+        self.player.set_playing(self.play.isChecked())
+        self._refresh()
+
+    def _choose_view(self, view: str) -> None:
+        document = self._document
+        self.play.setChecked(False)
+        if view == "frame":
+            document.show_frame(document.frame)
+        elif document.sprite and document.sprite.atlas:
+            document.show_page(document.sprite.atlas.regions[document.frame].page)
+
+    def _set_playing(self, playing: bool) -> None:
+        self.play.setIcon(icon("pause" if playing else "play"))
+        self.player.set_playing(playing)
+
+    def _step(self, steps: int) -> None:
+        document = self._document
+        self.play.setChecked(False)
+        if document.page is None:
+            self.player.step_by(steps)
+        else:
+            document.show_page((document.page + steps) % document.page_count)
+
+    def _scrub(self, place: float) -> None:
+        document, index = self._document, min(int(place * self.strip.count), self.strip.count - 1)
+        self.play.setChecked(False)
+        if document.page is not None:
+            document.show_page(index)
+            return
+        if index not in self.player.clip.frames:
+            self._use_clip(0)
+        document.show_frame(index)
+
+    def _refresh(self) -> None:
+        document = self._document
+        if (sprite := document.sprite) is None:
+            return
+        count, page = len(sprite.frames), document.page
+        self.view.set_value("frame" if page is None else "atlas")
+        self.play_button.setVisible(page is None and count > 1)
+        self.clips.setVisible(page is None and len(self._clips) > 1)
+        self.strip.setVisible((count if page is None else document.page_count) > 1)
+        if page is None:
+            frame = sprite.frames[document.frame]
+            self.strip.show_blocks(count, document.frame, self.player.clip.frames)
+            place = f"{document.frame + 1} / {count}"
+            self.readout.setText(
+                "   ".join(filter(None, (frame.name, place, f"{frame.duration:.0f} ms")))
+            )
+        else:
+            pages = document.page_count
+            self.strip.show_blocks(pages, page, range(pages))
+            self.readout.setText(f"Page {page + 1} / {pages}   {count:,} frames")
