@@ -47,7 +47,9 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def read_preset(path: Path) -> Preset:
     with blaming(path):
-        return preset_from_table(read_toml(path), path.parent)
+        if not (table := read_toml(path)):
+            raise RimlineError("the file is empty")
+        return preset_from_table(table, path.parent)
 
 
 def write_preset(path: Path, preset: Preset) -> None:
@@ -119,13 +121,13 @@ def find_preset(name_or_file: str) -> PresetEntry:
 
 def save_preset(name: str, preset: Preset) -> PresetEntry:
     """Add `preset` to the library, in place of any saved one of that name."""
-    entry = _saved_entry(name)
+    entry = saved_entry(name)
     write_preset(entry.path, preset)
     return entry
 
 
 def rename_preset(old: str, new: str) -> PresetEntry:
-    source, taken = _saved_entry(old), _saved_entry(new)
+    source, taken = saved_entry(old), saved_entry(new)
     if taken.path.exists() and taken.path != source.path:
         raise RimlineError(f"there already is a preset named {taken.name!r}")
     with blaming(source.path):
@@ -134,7 +136,7 @@ def rename_preset(old: str, new: str) -> PresetEntry:
 
 
 def delete_preset(name: str) -> None:
-    path = _saved_entry(name).path
+    path = saved_entry(name).path
     with blaming(path):
         path.unlink()
 
@@ -152,7 +154,7 @@ def _named(name: str) -> PresetEntry | None:
     return next((e for e in reversed(list_presets()) if _key(e.name) == _key(name)), None)
 
 
-def _saved_entry(name: str) -> PresetEntry:
+def saved_entry(name: str) -> PresetEntry:
     """Where the saved preset of this name is, or would be."""
     name = name.strip()
     if entry := _named(name):

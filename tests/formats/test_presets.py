@@ -79,6 +79,7 @@ def test_as_an_ordinary_editor_saves_it(tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
+        ("", "empty"),
         ("version = 2", "version 2 is from a newer"),
         ("version = 'one'", "version: 'one'"),
         ("hole = 'fill'", "unknown key 'hole'; did you mean 'holes'"),
