@@ -19,6 +19,7 @@ from editor.jobs.render import source_files
 from editor.scene.scene import Scene, SceneObject
 from editor.scene.shots import BakeOptions
 from editor.scene.style import MeshStyle
+from editor.sprite.model import Sprite
 from editor.strokes.style import Style
 
 _TIME = Param("time", 0, Number(0, 1e6), "Time", "Holds the clip's pose at this moment.")
@@ -58,8 +59,6 @@ def run(args: Namespace) -> int:
     sheet = _wants_sheet(args, target)
     options = _options(args, sheet)
     moving = sheet or options.turntable
-    if moving:
-        check_target(target)
     look, strokes = _preset(args.preset)
     look = look.updated(given(args, MeshStyle))
     if args.time is not None and len(args.clip) != 1:
@@ -75,6 +74,8 @@ def run(args: Namespace) -> int:
     if clips and time > (clip := model.clips[clips[0]]).duration + 1e-3:
         say(f"warning: {clip.name!r} ends at {clip.duration:g} s, so its last pose is drawn")
     request = Bake(subject, options, clips if moving and args.time is None else (), strokes)
+    if moving:
+        check_target(request, target)
 
     with Progress("frame") as progress:
         sprite = bake(request, progress)
@@ -82,7 +83,7 @@ def run(args: Namespace) -> int:
         exported = export_bake(sprite, request, target, overwrite=args.overwrite)
     else:
         sources = source_files(Scene((subject,)))
-        exported = export_sprite(sprite, target, sources, overwrite=args.overwrite)
+        exported = export_sprite(Sprite(sprite.frames), target, sources, overwrite=args.overwrite)
     for note in (*sprite.notes, *exported.notes):
         say(f"warning: {target}: {note}")
     return 0

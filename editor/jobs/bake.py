@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 from threading import Event
@@ -11,7 +12,7 @@ from threading import Event
 import numpy as np
 
 from editor.core.child import call_in_child
-from editor.core.errors import ParameterError, RimlineError, blaming
+from editor.core.errors import ParameterError, blaming
 from editor.core.limits import MAX_SIDE, check_size
 from editor.formats.atlases.sheet import encode_sheet
 from editor.formats.sprites import FORMATS
@@ -27,7 +28,7 @@ from editor.sprite.outlining import outline_sprite
 from editor.strokes import least_padding
 from editor.strokes.style import Style
 
-__all__ = ["Bake", "BakeOptions", "bake", "bake_in_child", "export_bake"]
+__all__ = ["Bake", "BakeOptions", "bake", "bake_in_child", "check_target", "export_bake"]
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,12 @@ class Bake:
     style: Style | None = None
     """Strokes for every frame."""
 
+    @cached_property
+    def shots(self) -> list[Shot]:
+        plan = turntable_shots if self.options.turntable else sheet_shots
+        held = self.subject.clip, self.subject.time
+        return plan(self.subject.model, self.clips, held, self.options)
+
 
 def bake(request: Bake, progress: Progress | None = None) -> Sprite:
     """A sheet's frames have a tag for each clip in each direction, and the origin as a pivot."""
@@ -48,8 +55,7 @@ def bake(request: Bake, progress: Progress | None = None) -> Sprite:
     subject = replace(subject, selection=subject.selection or WHOLE)
     if not subject.visible_parts:
         raise ParameterError("every part of the model is hidden")
-    plan = turntable_shots if options.turntable else sheet_shots
-    shots = plan(subject.model, request.clips, (subject.clip, subject.time), options)
+    shots = request.shots
     framing = _framing(subject, shots, options, request.style)
     check_size(*framing.size, len(shots))
 
@@ -65,7 +71,9 @@ def bake(request: Bake, progress: Progress | None = None) -> Sprite:
     if not options.turntable:
         origin = SliceKey(0, (0, 0, *framing.size), pivot=framing.pivot_pixel)
         sprite = replace(sprite, tags=tuple(_tags(shots)), slices=(Slice("origin", (origin,)),))
-        sprite = replace(sprite, format="json" if len(shots) > 1 else "png")
+        sprite = replace(sprite, format="aseprite")  # So that a later export keeps those too.
+    if not any(image[..., 3].any() for image in images):
+        return replace(sprite, notes=("nothing shows: no surface faces the camera",))
     if request.style:
         outlined = outline_sprite(sprite, replace(request.style, canvas="keep"))
         sprite = replace(outlined.sprite, notes=outlined.warnings)
@@ -85,30 +93,30 @@ def export_bake(
     """A sheet with one row a direction for `.png` and `.json`; otherwise an animation, as a
     turntable's `.png` is too."""
     sources = source_files(Scene((request.subject,)))
-    suffix, turntable = target.suffix.lower(), request.options.turntable
-    check_target(target)
-    if turntable or suffix not in (".png", ".json"):
+    check_target(request, target)
+    if not _is_sheet(request, target):
         return export_sprite(replace(sprite, format="png"), target, sources, overwrite=overwrite)
     with blaming(target):
-        sheet = encode_sheet(sprite, target.stem, _columns(sprite, request.options))
+        sheet = encode_sheet(sprite, target.stem, len(sprite.frames) // request.options.directions)
     sheet = replace(sheet, files=tuple((respelled(n, target.suffix), d) for n, d in sheet.files))
     return Exported(publish(sheet, target.parent, sources, overwrite=overwrite), sheet.notes)
 
 
-def check_target(target: Path) -> None:
-    suffix = target.suffix[1:].lower()
+def check_target(request: Bake, target: Path) -> None:
+    """Refuse, before any drawing, a file that cannot hold the frames."""
+    suffix, rows, size = target.suffix[1:].lower(), request.options.directions, request.options.size
     if suffix != "json" and not (suffix in FORMATS and FORMATS[suffix].animates):
         raise ParameterError(f"{target}: frames are written as .png, .json, .gif, .apng or .webp")
-
-
-def _columns(sprite: Sprite, options: BakeOptions) -> int:
-    columns, width = len(sprite.frames) // options.directions, sprite.frames[0].size[0]
-    if columns * width > MAX_SIDE:
-        raise RimlineError(
-            f"a row of {columns:,} frames of {width} px is over the limit of {MAX_SIDE:,} px; "
-            "bake fewer clips, fewer frames a second, or smaller frames"
+    columns = len(request.shots) // rows
+    if size and _is_sheet(request, target) and max(columns * size[0], rows * size[1]) > MAX_SIDE:
+        raise ParameterError(
+            f"a sheet of {columns:,}×{rows} frames of {size[0]}×{size[1]} px is over the limit of "
+            f"{MAX_SIDE:,} px a side; bake fewer frames, or smaller ones"
         )
-    return columns
+
+
+def _is_sheet(request: Bake, target: Path) -> bool:
+    return not request.options.turntable and target.suffix.lower() in (".png", ".json")
 
 
 def _framing(

@@ -28,7 +28,9 @@ class Framing:
     @property
     def pivot_pixel(self) -> tuple[int, int]:
         """The corner between pixels on which the pivot falls, from the top left."""
-        x, y = self.head_on.project(np.zeros(3), self.size)
+        behind = self.head_on.eye[2] <= 0  # Perspective has no place for it.
+        camera = replace(self.head_on, ortho=True) if behind else self.head_on
+        x, y = camera.project(np.zeros(3), self.size)
         return round(x), round(y)
 
     def camera(self, yaw: float) -> Camera:

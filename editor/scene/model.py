@@ -10,7 +10,7 @@ import numpy as np
 
 from editor.core.errors import ParameterError
 from editor.scene.clip import Clip
-from editor.scene.geometry import Bounds, Floats, Ints, bounds_of, transformed
+from editor.scene.geometry import Bounds, Flags, Floats, Ints, bounds_of, transformed
 from editor.scene.nodes import Hierarchy, Node
 from editor.scene.primitive import Primitive
 
@@ -61,8 +61,8 @@ class Pose:
         return bool(self._mirrors[slot])
 
     @cached_property
-    def _mirrors(self) -> Ints:
-        mirrors: Ints = np.linalg.det(self.matrices[:, :3, :3]) < 0
+    def _mirrors(self) -> Flags:
+        mirrors: Flags = np.linalg.det(self.matrices[:, :3, :3]) < 0
         return mirrors
 
     def _placed(self, part: Part, slot: int) -> Floats:
@@ -70,11 +70,10 @@ class Pose:
         points = primitive.morphed_positions(self.weights.get(part.node))
         if part.skin is None or primitive.joints is None or primitive.weights is None:
             return transformed(points, self.matrices[slot])
-        rows = self.matrices[slot:, :3].reshape(-1, 12)
-        blends = np.zeros((len(points), 12))
+        rows = self.matrices[slot:, :3].copy()
+        blends = np.zeros((len(points), 3, 4))
         for joints, weights in zip(primitive.joints.T, primitive.weights.T, strict=True):
-            blends += rows.take(joints, axis=0) * weights[:, None]
-        blends = blends.reshape(-1, 3, 4)
+            blends += rows.take(joints, axis=0) * weights[:, None, None]
         skinned: Floats = np.einsum("nij,nj->ni", blends[..., :3], points) + blends[..., 3]
         return skinned
 

@@ -1,11 +1,12 @@
 """Whether other objects hide the selected one, and where the camera sees it clearly."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 
-from editor.scene.camera import Camera
-from editor.scene.geometry import Floats, as_vector, bounds_of
+from editor.scene.camera import Camera, Ray
+from editor.scene.geometry import Bounds, Floats, Ints, as_vector, bounds_of
 from editor.scene.picking import crossings
 from editor.scene.scene import Scene
 
@@ -31,7 +32,8 @@ def clear_view(scene: Scene, camera: Camera, index: int) -> Camera:
     distance = camera.distance if camera.ortho else float((camera.eye - middle) @ back)
     camera = replace(camera, target=as_vector(middle), distance=max(distance, closest + gap))
     for _ in range(8):
-        blockers = _blockers(scene, camera, index, samples)
+        # Back faces count here, or the camera would stop inside a wall.
+        blockers = _blockers(scene, camera, index, samples, backs=True)
         if not len(blockers):
             break
         # Past the last surface in the way. From there, others may come into the line of sight.
@@ -66,16 +68,25 @@ def _surface_samples(scene: Scene, index: int) -> Floats:
     return samples
 
 
-def _blockers(scene: Scene, camera: Camera, index: int, samples: Floats) -> Floats:
+def _blockers(
+    scene: Scene, camera: Camera, index: int, samples: Floats, *, backs: bool = False
+) -> Floats:
     """The places where lines of sight to `samples` cross other objects."""
     ahead = samples[(camera.eye - samples) @ camera.axes[2] > camera.clipping[0]]
-    others = [each for at, each in enumerate(scene.objects) if at != index]
+    rays = [camera.ray_to(sample) for sample in ahead]
     found = [np.empty((0, 3))]
-    for sample in ahead if others else ():
-        ray = camera.ray_to(sample)
-        reach = float(np.linalg.norm(sample - ray.origin)) - 1e-6 * camera.radius
-        for other in others:
-            for part in other.visible_parts:
-                distances = crossings(other, part, ray)
+    for other in (each for at, each in enumerate(scene.objects) if at != index and rays):
+        for part in other.visible_parts:
+            box = other.pose.bounds([part]) * other.scale + other.offset
+            for at in _passing_near(rays, box):
+                distances, ray = crossings(other, part, rays[at], backs=backs), rays[at]
+                reach = math.dist(ahead[at], ray.origin) - 1e-6 * camera.radius
                 found.append(ray.origin + distances[distances < reach, None] * ray.direction)
     return np.concatenate(found)
+
+
+def _passing_near(rays: list[Ray], box: Bounds) -> Ints:
+    """Which rays' lines cross the ball around a box."""
+    towards = box.mean(axis=0) - np.array([ray.origin for ray in rays])
+    misses = np.linalg.norm(np.cross(towards, [ray.direction for ray in rays]), axis=1)
+    return np.flatnonzero(misses <= math.dist(*box) / 2)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from editor.scene.camera import Ray
-from editor.scene.geometry import Floats, Ints, unit
+from editor.scene.geometry import Flags, Floats, Ints, unit
 from editor.scene.material import Texture
 from editor.scene.primitive import Primitive
 from editor.scene.scene import Scene, SceneObject
@@ -34,8 +34,10 @@ def pick(scene: Scene, ray: Ray, textures: dict[int, Texture] | None = None) -> 
     return nearest
 
 
-def crossings(placed: SceneObject, part: int, ray: Ray, texture: Texture | None = None) -> Floats:
-    """How far along the ray each drawn surface of one part lies."""
+def crossings(
+    placed: SceneObject, part: int, ray: Ray, texture: Texture | None = None, *, backs: bool = False
+) -> Floats:
+    """How far along the ray each drawn surface of one part lies; with `backs`, culled ones too."""
     primitive = placed.model.parts[part].primitive
     axes = _axes_along(ray.direction)
     origin = (ray.origin - placed.offset) / placed.scale
@@ -54,7 +56,7 @@ def crossings(placed: SceneObject, part: int, ray: Ray, texture: Texture | None 
     if placed.pose.mirrored(part):
         areas = -areas
     inside = (areas >= 0).all(axis=1)
-    if primitive.material.double_sided:
+    if backs or primitive.material.double_sided:
         inside |= (areas <= 0).all(axis=1)
     inside &= areas.any(axis=1)
     triangles, shares = triangles[inside], areas[inside] / areas[inside].sum(axis=1)[:, None]
@@ -72,7 +74,7 @@ def _axes_along(direction: Floats) -> Floats:
 
 def _is_drawn(
     primitive: Primitive, triangles: Ints, shares: Floats, texture: Texture | None
-) -> Floats | bool:
+) -> Flags | bool:
     material = primitive.material
     if material.alpha_mode == "opaque":
         return True
@@ -81,5 +83,5 @@ def _is_drawn(
         alpha *= (primitive.colors[triangles, 3] * shares).sum(axis=1)
     if (texture := texture or material.texture) and primitive.uvs is not None:
         alpha *= texture.alpha_at(np.einsum("tc,tci->ti", shares, primitive.uvs[triangles]))
-    drawn: Floats = alpha >= (material.alpha_cutoff if material.alpha_mode == "mask" else _FAINTEST)
+    drawn: Flags = alpha >= (material.alpha_cutoff if material.alpha_mode == "mask" else _FAINTEST)
     return drawn

@@ -81,7 +81,8 @@ def turntable_shots(
 ) -> list[Shot]:
     """One turn, during which the clips play in a loop."""
     _check_count(sum(_frame_count(model, clip, options.fps) for clip in clips))
-    loop = [(clip, time) for clip in clips for time in _times(model, clip, options)] or [held]
+    played = [(clip, time) for clip in clips for time in _times(model, clip, options)]
+    loop: list[tuple[int | None, float]] = [*played] or [held]
     count = max(round((options.turn_seconds or _TURN_SECONDS) * options.fps), 1)
     if options.turn_seconds is None:
         count = max(round(count / len(loop)), 1) * len(loop)

@@ -10,7 +10,8 @@ def computed_tangents(
     positions: Floats, normals: Floats, uvs: Floats | None, triangles: Ints
 ) -> Floats:
     """(n, 4), as `Primitive.tangents` describes them."""
-    along_u = towards_top = np.zeros(positions.shape)
+    along_u: Floats = np.zeros(positions.shape)
+    towards_top = along_u
     if uvs is not None:
         edges = positions[triangles[:, 1:]] - positions[triangles[:, :1]].astype(float)
         steps = uvs[triangles[:, 1:]] - uvs[triangles[:, :1]].astype(float)

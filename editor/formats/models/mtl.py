@@ -9,7 +9,7 @@ from editor.formats.models.source import Source
 from editor.formats.models.textures import Images
 from editor.scene.material import PLAIN, Material, Texture
 
-_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
+_NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?"
 _OPTION = re.compile(
     rf"-(?:(o|s|t|mm)((?:\s+{_NUMBER}){{1,3}})"
     r"|(bm|clamp|blendu|blendv|boost|cc|texres|imfchan|type|colorspace)\s+(\S+))\s+",

@@ -39,7 +39,7 @@ def read(source: Source) -> Model:
     found = _scan(source)
     libraries = Libraries(source, found.rows["mtllib"])
     points = _points(found.rows["v"])
-    uvs, normals = _table(found.rows["vt"], 2), _table(found.rows["vn"], 3)
+    uvs, normals = _table(found.rows["vt"], 2, " 0"), _table(found.rows["vn"], 3)
     nodes, parts = [Node(source.path.stem)], []
     places: dict[tuple[str, ...], int] = {(): ROOT}
     total = 0
@@ -83,16 +83,17 @@ def _points(lines: list[str]) -> Vertices:
     colored = any(len(line.partition("#")[0].split()) >= 6 for line in lines[:1] + lines[-1:])
     if not colored:
         return Vertices(_table(lines, 3))
-    table = _table(lines, 6, "1")
+    table = _table(lines, 6, " 1 1 1")
     rgb = table[:, 3:] / (255 if table[:, 3:].max() > 2 else 1)
     return Vertices(table[:, :3], colors=srgb_to_linear(np.insert(rgb, 3, 1, axis=1)))
 
 
-def _table(lines: list[str], width: int, filler: str = "0") -> Floats:
+def _table(lines: list[str], width: int, defaults: str = "") -> Floats:
+    """`defaults` stand in for the numbers that a line may leave off its end."""
     if not lines:
         return np.zeros((0, width), np.float32)
     try:
-        padded = (line.partition("#")[0] + f" {filler}" * (width - 1) for line in lines)
+        padded = (line.partition("#")[0] + defaults for line in lines)
         return np.loadtxt(padded, np.float32, usecols=range(width), ndmin=2)
     except ValueError:
         raise RimlineError("a vertex line does not hold numbers") from None

@@ -53,7 +53,8 @@ def _with_opacity(texture: Texture | None, opacity_map: Texture) -> Texture:
 
 def _resized(image: Pixels, height: int, width: int) -> Pixels:
     rows = np.arange(height) * image.shape[0] // height
-    return image.take(rows, axis=0).take(np.arange(width) * image.shape[1] // width, axis=1)
+    resized: Pixels = image[rows].take(np.arange(width) * image.shape[1] // width, axis=1)
+    return resized
 
 
 def _as_normal_map(bump: Pixels) -> Pixels:

@@ -43,7 +43,7 @@ def _cut(rings: Floats) -> Ints:
 
 
 def _ears(ring: Floats, normal: Floats) -> Ints:
-    flat = np.delete(ring, np.abs(normal).argmax(), axis=1)
+    flat = np.delete(ring, np.abs(normal).argmax(), axis=1).astype(np.float64)
     ends = np.array([len(ring)], np.uint32)
     ears: Ints = mapbox_earcut.triangulate_float64(flat, ends).reshape(-1, 3)
     first, second, third = ring[ears.T]

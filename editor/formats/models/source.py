@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
@@ -77,5 +78,9 @@ def _in_any_case(path: Path) -> Path | None:
     folder = _in_any_case(path.parent) if len(path.parts) in range(2, 100) else None
     if folder is None or not folder.is_dir():
         return None
-    name = path.name.casefold()
-    return min((each for each in folder.iterdir() if each.name.casefold() == name), default=None)
+    name = _folded(path)
+    return min((each for each in folder.iterdir() if _folded(each) == name), default=None)
+
+
+def _folded(path: Path) -> str:
+    return normalize("NFC", path.name).casefold()

@@ -15,7 +15,7 @@ from editor.scene.model import Model
 _HEADER = 84
 _FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("extra", "<u2")])
 _TEXT = re.compile(rb"(\xef\xbb\xbf)?\s*solid[^\0]*\Z", re.IGNORECASE)
-_VERTEX = re.compile(rb"[\r\n][ \t]*vertex\s+(\S+\s+\S+\s+\S+)")
+_VERTEX = re.compile(rb"\svertex\s+(\S+\s+\S+\s+\S+)")
 
 
 def read(source: Source) -> Model:
@@ -39,7 +39,7 @@ def read(source: Source) -> Model:
 
 def _text_corners(text: bytes) -> Floats:
     check_triangles(text.count(b"endfacet"))
-    lines = _VERTEX.findall(text)
+    lines = _VERTEX.findall(text, max(text.find(b"outer"), 0))
     if len(lines) % 3 or b"endsolid" not in text[text.rfind(b"vertex") + 1 :]:
         raise RimlineError("the STL file is cut short")
     try:

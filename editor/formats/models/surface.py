@@ -14,7 +14,8 @@ from editor.scene.nodes import ROOT, Node
 from editor.scene.normals import creased_normals, distinct, face_normals, row_keys
 from editor.scene.primitive import Morphs, Primitive
 
-_MAX_MORPHED_VERTICES = 50_000_000
+_MAX_MORPH_OFFSETS = 50_000_000
+_MAX_PARTS = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +41,8 @@ class Vertices:
 def make_primitive(
     vertices: Vertices, triangles: Ints, material: Material, *, flat: bool = False
 ) -> Primitive:
-    """Missing normals are computed: one a face if `flat`, else smooth but for hard edges."""
-    vertices, triangles = _only_used(vertices, triangles)
+    """The triangles must use every vertex. Missing normals are computed: one a face if `flat`,
+    or else smooth but for hard edges."""
     if not np.isfinite(vertices.positions.astype(np.float32, copy=False)).all():
         raise RimlineError("a vertex position is not a number")
     if vertices.normals is None or not vertices.normals.any():
@@ -75,30 +76,35 @@ def welded(points: Vertices, corners: Ints, **by_corner: Floats | None) -> tuple
     return replace(points.taken(corners[firsts]), **own), places.reshape(-1, 3)
 
 
-def check_morphs(targets: int, vertices: int) -> None:
-    if targets * vertices > _MAX_MORPHED_VERTICES:
+def check_morphs(offsets: int) -> None:
+    if offsets > _MAX_MORPH_OFFSETS:
         raise RimlineError(
-            f"{targets:,} morph targets of {vertices:,} vertices are over the limit of "
-            f"{_MAX_MORPHED_VERTICES:,} in all"
+            f"{offsets:,} morph offsets (targets times vertices) are over the limit of "
+            f"{_MAX_MORPH_OFFSETS:,}"
         )
+
+
+def check_parts(count: int) -> None:
+    if count > _MAX_PARTS:
+        raise RimlineError(f"{count:,} parts are over the limit of {_MAX_PARTS:,}")
 
 
 def single_part(source: Source, primitive: Primitive) -> Model:
     return Model((Node(source.path.stem),), (Part(ROOT, primitive),))
 
 
-def _only_used(vertices: Vertices, triangles: Ints) -> tuple[Vertices, Ints]:
-    count = len(vertices.positions)
+def used_rows(triangles: Ints, count: int) -> tuple[Ints | slice, Ints]:
+    """Which of `count` vertices the triangles use, and the triangles as places among those."""
     if triangles.min() < 0 or triangles.max() >= count:
         raise RimlineError("a face names a vertex that does not exist")
     if triangles.size < count:
         rows, places = np.unique(triangles, return_inverse=True)
-        return vertices.taken(rows), places.reshape(-1, 3)
+        return rows, places.reshape(-1, 3)
     used = np.zeros(count, bool)
     used[triangles] = True
     if used.all():
-        return vertices, triangles
-    return vertices.taken(np.flatnonzero(used)), (np.cumsum(used) - 1)[triangles]
+        return slice(None), triangles
+    return np.flatnonzero(used), (np.cumsum(used) - 1)[triangles]
 
 
 def _flat(vertices: Vertices, triangles: Ints) -> tuple[Vertices, Ints]:

@@ -32,6 +32,7 @@ class Images:
         self._room = MAX_PIXELS
 
     def named(self, name: str, *other_names: str) -> Pixels | None:
+        name = name.replace("\\", "/")
         path = next(filter(None, map(self._source.find, (name, *other_names))), None)
         if path is None:
             self._source.notes.append(f"texture {name!r} is missing")

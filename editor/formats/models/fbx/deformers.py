@@ -44,7 +44,7 @@ def channels_of(mesh: ufbx.Mesh) -> list[ufbx.BlendChannel]:
 def morph_offsets(channels: list[ufbx.BlendChannel], count: int) -> tuple[Floats, Floats | None]:
     """Positions and normals as (vertices, targets, 3). In-between shapes are targets too."""
     shapes = [key.shape for channel in channels for key in channel.keyframes]
-    check_morphs(len(shapes), count)
+    check_morphs(len(shapes) * count)
     positions, normals = np.zeros((2, count, len(shapes), 3), np.float32)
     for index, shape in enumerate(shapes):
         vertices = integers(shape.offset_vertices)

@@ -41,7 +41,8 @@ class Materials:
         textures = (self._texture(each) if each else None for each in (main, bump, clear))
         material = phong_material(item.name, color, _opacity(item), *textures)
         if mapped := main or bump:
-            uv_matrix = matrix(mapped.uv_to_texture) if mapped.has_uv_transform else None
+            # Despite its name, this is the one that makes a scaling of 2 repeat twice.
+            uv_matrix = matrix(mapped.texture_to_uv) if mapped.has_uv_transform else None
             return MappedMaterial(material, mapped.uv_set, uv_matrix)
         return MappedMaterial(material)
 

@@ -47,6 +47,10 @@ class Materials:
         self._notes = source.notes
         self._images = Images(source)
         self._read: dict[int | None, MappedMaterial] = {}
+        for image in document.root.get("images", ()):
+            # Those that are not drawn are the model's files too, which no export may replace.
+            if not (uri := image.get("uri", "data:")).startswith("data:"):
+                source.find(unquote(uri))
 
     def get(self, index: Any) -> MappedMaterial:
         if index not in self._read:

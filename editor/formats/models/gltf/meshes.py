@@ -9,7 +9,7 @@ from editor.core.errors import RimlineError
 from editor.core.limits import MAX_TRIANGLES, check_triangles
 from editor.formats.models.gltf.document import Document, Json
 from editor.formats.models.gltf.materials import Mapping, Materials
-from editor.formats.models.surface import Vertices, check_morphs, make_primitive
+from editor.formats.models.surface import Vertices, make_primitive, used_rows
 from editor.scene.geometry import Floats, Ints
 from editor.scene.primitive import Primitive
 
@@ -23,6 +23,14 @@ def triangle_count(document: Document, item: Json) -> int:
         return 0
     count = document.count(item.get("indices", item["attributes"]["POSITION"]))
     return count // 3 if mode == _LIST else max(count - 2, 0)
+
+
+def morph_offsets(document: Document, item: Json) -> int:
+    """From the JSON alone. Flat normals give every corner a vertex of its own."""
+    count = document.count(item["attributes"]["POSITION"])
+    if "NORMAL" not in item["attributes"]:
+        count = max(count, 3 * triangle_count(document, item))
+    return count * len(item.get("targets", ()))
 
 
 def read_primitive(document: Document, materials: Materials, item: Json) -> Primitive:
@@ -46,7 +54,7 @@ def read_primitive(document: Document, materials: Materials, item: Json) -> Prim
         morph_positions=attributes.morphs("POSITION"),
         morph_normals=attributes.morphs("NORMAL"),
     )
-    return make_primitive(vertices, attributes.triangles(), mapped.material, flat=True)
+    return make_primitive(vertices, attributes.triangles, mapped.material, flat=True)
 
 
 class _Attributes:
@@ -62,6 +70,8 @@ class _Attributes:
             self._count = len(document.array(self._accessors["POSITION"]))
         if self._count > 3 * MAX_TRIANGLES:
             raise RimlineError(f"{self._count:,} vertices are over the limit")
+        # Primitives may share one long accessor, so each converts only its own rows.
+        self._rows, self.triangles = used_rows(self._triangles(), self._count)
 
     def floats(self, name: str, *widths: int) -> Floats | None:
         if name not in self._accessors:
@@ -71,7 +81,7 @@ class _Attributes:
             values = self._document.array(accessor, self._count)
         if values.shape[1] not in widths:
             raise RimlineError(f"{name} has {values.shape[1]} numbers a vertex, not {widths[0]}")
-        return self._document.as_floats(values, accessor)
+        return self._document.as_floats(values[self._rows], accessor)
 
     def uvs(self, mapping: Mapping) -> Floats | None:
         uvs = self.floats(f"TEXCOORD_{mapping.uv_set}", 2)
@@ -86,14 +96,13 @@ class _Attributes:
         targets = self._item.get("targets", ())
         if not any(name in target for target in targets):
             return None
-        check_morphs(len(targets), self._count)
-        offsets = np.zeros((len(targets), self._count, 3), np.float32)
+        offsets = np.zeros((len(targets), int(self.triangles.max()) + 1, 3), np.float32)
         for index, target in enumerate(targets):
             if name in target:
-                offsets[index] = self._document.floats(target[name], self._count)
+                offsets[index] = self._document.floats(target[name], self._count)[self._rows]
         return offsets.swapaxes(0, 1)
 
-    def triangles(self) -> Ints:
+    def _triangles(self) -> Ints:
         if self._faces is not None:
             return self._faces
         order: Ints = np.arange(self._count)

@@ -10,8 +10,9 @@ from editor.core.limits import check_triangles
 from editor.formats.models.gltf.clips import read_clips
 from editor.formats.models.gltf.document import Document, Json, numbers
 from editor.formats.models.gltf.materials import Materials
-from editor.formats.models.gltf.meshes import read_primitive, triangle_count
+from editor.formats.models.gltf.meshes import morph_offsets, read_primitive, triangle_count
 from editor.formats.models.source import Source
+from editor.formats.models.surface import check_morphs, check_parts
 from editor.scene.model import Model, Part, Skin
 from editor.scene.nodes import ROOT, Node
 from editor.scene.primitive import Primitive
@@ -60,7 +61,7 @@ def _model(document: Document, source: Source) -> Model:
         if any(primitive.morphs for primitive in primitives):
             mesh = document.item("meshes", item["mesh"])
             count = morphs[node] = max(len(each.get("targets", ())) for each in mesh["primitives"])
-            weights = [*item.get("weights", mesh.get("weights", ())), *[0] * count][:count]
+            weights = (item.get("weights", mesh.get("weights", [])) + [0] * count)[:count]
             nodes[node] = replace(nodes[node], weights=numbers(weights, count))
     clips = read_clips(document, places, morphs)
     return Model(tuple(nodes), tuple(parts), tuple(s for _, s in skins.values()), tuple(clips))
@@ -120,6 +121,8 @@ def _meshes(document: Document, source: Source, nodes: list[Json]) -> dict[int, 
             else:
                 source.notes.append("points and lines are not drawn")
     check_triangles(total)
+    check_parts(sum(len(items) * uses[mesh] for mesh, items in drawn.items()))
+    check_morphs(sum(morph_offsets(document, item) for items in drawn.values() for item in items))
     materials = Materials(document, source)
     return {
         mesh: [read_primitive(document, materials, item) for item in items]
