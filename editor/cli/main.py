@@ -1,10 +1,12 @@
 """Parses the arguments, runs one command, and turns its errors into exit statuses."""
 
+import gc
 import re
 import sys
 from argparse import ArgumentParser
 from importlib import import_module
 from io import TextIOWrapper
+from types import ModuleType
 from typing import NoReturn
 
 from editor import __version__
@@ -52,10 +54,20 @@ def _parser(chosen: str) -> ArgumentParser:
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
         if name == chosen:  # The other commands' libraries are never loaded.
-            module = import_module(f"editor.cli.{name}")
+            module = _load(name)
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     return parser
+
+
+def _load(command: str) -> ModuleType:
+    """Modules are never garbage: the collector is spared them now, in workers and at the exit."""
+    gc.disable()
+    try:
+        return import_module(f"editor.cli.{command}")
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _attach_negatives(arguments: list[str]) -> list[str]:

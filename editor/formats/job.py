@@ -20,6 +20,7 @@ FileSettings = Mapping[str, Any]
 """One file's own `precision` and `SpriteOptions`, over those of the job."""
 
 _KEYS = ("version", "inputs", "exclude", "output", "name", "format", "options", "presets", "files")
+_KINDS: dict[type, str] = {list: "a list", dict: "a table", str: "text"}
 
 
 class Variant(NamedTuple):
@@ -121,8 +122,7 @@ def _check_keys(table: dict[str, Any]) -> None:
 def _typed(table: dict[str, Any], key: str, kind: type) -> Any:
     value = table.get(key, kind())
     if not isinstance(value, kind):
-        wanted = {list: "a list", dict: "a table", str: "text"}[kind]
-        raise ParameterError(f"{key}: {value!r} is not {wanted}")
+        raise ParameterError(f"{key}: {value!r} is not {_KINDS[kind]}")
     return value
 
 

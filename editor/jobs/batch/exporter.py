@@ -20,7 +20,7 @@ from editor.sprite.outlining import OutlinedSprite, outline_sprite, outline_spri
 from editor.strokes.style import Style
 
 _SMALL_PIXELS = 160 * 160
-_GROUP = 64
+_GROUP = 128
 
 
 class Task(NamedTuple):

@@ -16,8 +16,8 @@ _SMALL_FILE = 16_384
 _USUAL_INFLATION = 12
 _FILE_OVERHEAD = 30_000
 """Opening and writing a file takes about as long as outlining this many bytes of pixels."""
-_CHUNK_COST = 2_000_000
-_CHUNKS_A_WORKER = 4
+_LEAST_COST, _MOST_COST = 400_000, 5_000_000
+_LARGE = 1 << 20
 
 
 class Chunk(NamedTuple):
@@ -38,18 +38,16 @@ def make_chunks(tasks: Sequence[Task], workers: int) -> deque[Chunk]:
         (size + _FILE_OVERHEAD) * len(task.item.targets)
         for size, task in zip(sizes, tasks, strict=True)
     ]
-    limit = min(_CHUNK_COST, sum(costs) / (workers * _CHUNKS_A_WORKER))
     chunks: deque[Chunk] = deque()
     group: list[Task] = []
-    cost = size = 0
-    for index in sorted(range(len(tasks)), key=lambda n: -costs[n] * (costs[n] > limit / 4)):
+    cost, largest, left = 0, 0, sum(costs)
+    for index in sorted(range(len(tasks)), key=lambda n: -sizes[n] * (sizes[n] > _LARGE)):
         group.append(tasks[index])
-        cost, size = cost + costs[index], size + sizes[index]
-        if cost >= limit:
-            chunks.append(Chunk(group, cost, size * _WORKING_COPIES))
-            group, cost, size = [], 0, 0
-    if group:
-        chunks.append(Chunk(group, cost, size * _WORKING_COPIES))
+        cost, largest = cost + costs[index], max(largest, sizes[index])
+        # Chunks shrink towards the end, so that the workers finish together.
+        if cost >= min(left, _MOST_COST, max(_LEAST_COST, left / (2 * workers))):
+            chunks.append(Chunk(group, cost, largest * _WORKING_COPIES))
+            group, cost, largest, left = [], 0, 0, left - cost
     return chunks
 
 

@@ -12,7 +12,7 @@ from editor.core.errors import FileError
 from editor.formats.atlases.finding import ATLAS_SUFFIXES, atlas_pages, find_atlas
 from editor.formats.job import Job
 from editor.formats.sprites import source_files
-from editor.jobs.batch.walk import is_within, walk
+from editor.jobs.batch.walk import is_clutter, is_within, walk
 from editor.jobs.output.ledger import Ledger
 from editor.jobs.output.marks import Identity, identity, source_stamp
 from editor.sprite.options import SpriteOptions
@@ -87,7 +87,7 @@ class _Finder:
         """Each file once, with its mirrored folder, or `None` if it was asked for by name."""
         folders = [path for path in self._job.inputs if os.path.isdir(path)]
         files = [self._opened(path) for path in self._job.inputs if not os.path.isdir(path)]
-        named = {_place(path): path for path in files}
+        named = {_place(path): path for path in files if not is_clutter(os.path.basename(path))}
         output = os.path.realpath(self._job.output)
         for listing in walk(folders, self._job.output):
             if listing.error:

@@ -10,6 +10,7 @@ from editor.formats.atlases.finding import ATLAS_SUFFIXES
 from editor.formats.sprites import FORMATS
 
 _SUFFIXES = (*(f".{name}" for name in FORMATS), *ATLAS_SUFFIXES)
+_CLUTTER = (".meta", ".import", "thumbs.db", "desktop.ini", ".ds_store")
 
 
 class Listing(NamedTuple):
@@ -46,6 +47,15 @@ def walk(roots: Iterable[Path], output: Path) -> Iterator[Listing]:
                     pending.append(found)
 
 
+def may_be_art(name: str) -> bool:
+    return name.lower().endswith(_SUFFIXES) and not name.startswith("._")
+
+
+def is_clutter(name: str) -> bool:
+    """What engines and systems leave beside art, and a wildcard picks up."""
+    return name.lower().endswith(_CLUTTER) or name.startswith("._")
+
+
 def is_within(path: str, folder: str) -> bool:
     return os.path.join(path, "").startswith(os.path.join(folder, ""))
 
@@ -59,7 +69,7 @@ def _list(path: str) -> tuple[list[str], list[os.DirEntry[str]], str]:
                     continue
                 if _is_folder(entry):
                     folders.append(entry)
-                elif entry.name.lower().endswith(_SUFFIXES):
+                elif may_be_art(entry.name):
                     names.append(entry.name)
     except OSError as error:
         return [], [], error.strerror or str(error)

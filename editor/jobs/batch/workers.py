@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Generator
+from functools import partial
 from multiprocessing.connection import wait
 from typing import Any
 
@@ -21,7 +22,7 @@ class Workers:
         self, count: int, threads: int, recipes: Recipes, staging: str, *, fork: bool
     ) -> None:
         self._count = count
-        self._start = lambda: Child(_serve, threads, recipes, staging, fork=fork)
+        self._start = partial(Child, _serve, threads, recipes, staging, fork=fork)
         self._children: dict[Any, Child] = {}
         self._idle: list[Child] = []
         self._busy: dict[Child, Chunk] = {}

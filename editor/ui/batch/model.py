@@ -64,7 +64,7 @@ class QueueModel(QAbstractTableModel):
 
     def status(self, item: Item) -> rows.Status:
         preview = self.previews.of(item)
-        return rows.status_of(item, self.outcome(item), preview and preview.foreseen)
+        return rows.status_of(item, self.outcome(item), preview.foreseen if preview else None)
 
     def lines(self, item: Item, column: int) -> tuple[str, str]:
         """A cell's text, and the smaller text under it."""

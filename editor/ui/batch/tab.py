@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QWidget
 from editor.core.errors import RimlineError
 from editor.formats.job import Job, read_job, write_job
 from editor.jobs.batch.plan import Plan
+from editor.jobs.batch.walk import may_be_art
 from editor.jobs.errors import Conflict
 from editor.ui.batch import report
 from editor.ui.batch.link import SpriteLink
@@ -57,10 +58,14 @@ class BatchTab(Tab):
         self._show_state()
 
     def open_paths(self, paths: Sequence[Path]) -> None:
-        if len(paths) == 1 and paths[0].suffix.lower() == ".toml" and not paths[0].is_dir():
-            self._files.submit(partial(read_job, paths[0]), self._open_job)
-        else:
-            self.setup.set(self.setup.value.adding(paths))
+        art = [path for path in paths if may_be_art(path.name) or path.is_dir()]
+        jobs = [path for path in paths if path.suffix.lower() == ".toml"]
+        if art:
+            self.setup.set(self.setup.value.adding(art))
+        elif jobs:
+            self._files.submit(partial(read_job, jobs[0]), self._open_job)
+        if others := len(paths) - (len(art) or len(jobs[:1])):
+            self.hub.say(f"Passed over {report.counted(others, 'file')} that cannot be queued")
 
     def can_close(self) -> bool:
         detail = "Finished files are kept, and the next export carries on from there."

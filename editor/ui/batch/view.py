@@ -38,7 +38,8 @@ class QueueView(QTableView):
         self.queue.modelReset.connect(self._find_chosen)
 
     def selected(self) -> list[Item]:
-        ranges = self.selectionModel().selection()
+        selection = self.selectionModel().selection()
+        ranges = (selection.at(index) for index in range(selection.count()))
         numbers = {row for each in ranges for row in range(each.top(), each.bottom() + 1)}
         return [self.queue.items[row] for row in sorted(numbers)]
 

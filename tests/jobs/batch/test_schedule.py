@@ -19,7 +19,9 @@ def test_large_files_go_first_and_alone_and_small_ones_together(art, out):
     assert [task.number for task in first.tasks] == [200]
     assert first.memory == 4 * 900 * 900 * 4
     assert [task.number for chunk in rest for task in chunk.tasks] == list(range(200))
-    assert 2 <= len(rest) <= 10
+    sizes = [len(chunk.tasks) for chunk in rest]
+    assert sizes == sorted(sizes, reverse=True)
+    assert 2 <= len(sizes) <= 10
 
 
 @pytest.mark.parametrize("isolated", [False, True])

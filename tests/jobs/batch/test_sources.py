@@ -45,6 +45,14 @@ def test_folders_are_mirrored_and_other_files_passed_over(art, out):
     assert all(holds(out / name) for name in names)
 
 
+def test_a_wildcards_clutter_is_passed_over_but_an_unknown_file_is_named(art, out):
+    sprite(art / "a.png")
+    for name in ["a.png.meta", "._a.png", "Thumbs.db", "a.xcf"]:
+        (art / name).write_text("not art")
+    assert list(causes(export(job(list(art.iterdir()), out)))) == ["a.xcf"]
+    assert listing(out) == ["a.png"]
+
+
 def test_any_letter_case_is_art(art, out):
     sprite(art / "LOUD.PNG")
     sprite(art / "Mixed.TgA")
