@@ -1,6 +1,7 @@
 """Screen-space outlines: a distance from the object's mask, worked out only around the object."""
 
 import math
+from typing import cast
 
 import moderngl
 import numpy as np
@@ -39,15 +40,15 @@ class Outline:
     def measure(self, mask: moderngl.Framebuffer) -> None:
         """From a framebuffer that holds the depths of the selected parts alone."""
         self.context.enable_only(moderngl.NOTHING)
-        mask.depth_attachment.use(_DEPTHS)
+        _use(mask.depth_attachment, _DEPTHS)
         self._fill(self.canvas.seeds, "outline_seeds.frag")
-        self.canvas.seeds.color_attachments[0].use(_SEEDS)
+        _use(self.canvas.seeds.color_attachments[0], _SEEDS)
         self._fill(self.canvas.rows, "outline_rows.frag")
 
     def paint(self) -> None:
         style, scene = self.figure.style, self.canvas.scene
         self.context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
-        self.canvas.rows.color_attachments[0].use(_ROWS)
+        _use(self.canvas.rows.color_attachments[0], _ROWS)
         scene.depth_mask = False
         if style.xray:
             self.context.depth_func = ">"
@@ -93,3 +94,7 @@ class Outline:
             first = np.fmax(first, pixels.min(axis=0) - self.width - 2)
             last = np.fmin(last, pixels.max(axis=0) + self.width + 2)
         return tuple(map(math.floor, (*first, *last)))
+
+
+def _use(attachment: moderngl.Texture | moderngl.Renderbuffer, unit: int) -> None:
+    cast("moderngl.Texture", attachment).use(unit)

@@ -14,7 +14,7 @@ from editor.gl.batches import Batch
 from editor.gl.figures import JOINTS_A_ROW, JOINTS_UNIT, Figure
 from editor.gl.programs import Program, Programs
 from editor.gl.textures import Textures
-from editor.scene.geometry import Floats
+from editor.scene.geometry import Floats, Vector
 from editor.scene.material import Texture, srgb_to_linear
 from editor.scene.style import MeshStyle
 
@@ -97,10 +97,10 @@ class Surfaces:
         images = {
             "main_texture": colored
             and batch.has_uvs
-            and self.maps.get(style.texture or "", material.texture),
+            and (self.maps.get(style.texture or "") or material.texture),
             "normal_map": shaded
             and batch.has_bump_uvs
-            and self.maps.get(style.normal_map or "", material.normal_map),
+            and (self.maps.get(style.normal_map or "") or material.normal_map),
         }
         program = self.programs.get(
             "surface.vert",
@@ -134,12 +134,16 @@ class Surfaces:
         return program
 
 
+def light_direction(style: MeshStyle) -> Vector:
+    """Towards the light, in view space."""
+    yaw, pitch = math.radians(style.light_yaw), math.radians(style.light_pitch)
+    return math.sin(yaw) * math.cos(pitch), math.sin(pitch), math.cos(yaw) * math.cos(pitch)
+
+
 @lru_cache(maxsize=16)
 def _lighting(style: MeshStyle) -> dict[str, Any]:
-    yaw, pitch = math.radians(style.light_yaw), math.radians(style.light_pitch)
-    run = math.cos(pitch)
     return {
-        "light": (math.sin(yaw) * run, math.sin(pitch), math.cos(yaw) * run),
+        "light": light_direction(style),
         "light_color": _working(style, style.light_color).tolist(),
         "ambient": _working(style, style.ambient).tolist(),
         "specular_color": _working(style, style.specular_color).tolist(),

@@ -62,6 +62,7 @@ MENUS: dict[str, list[list[Command]]] = {
             Command("copy_unity", "Copy U&nity Values", "Ctrl+Shift+C", "", "sprite mesh"),
             Command("paste", "&Paste", "Ctrl+V"),
         ],
+        [Command("select_none", "Select N&one", "Esc", "", "mesh")],
     ],
     "&View": [
         [

@@ -1,0 +1,1 @@
+"""The mesh tab: rim-lit models that light up under the pointer."""

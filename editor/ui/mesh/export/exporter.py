@@ -1,0 +1,145 @@
+"""Runs the mesh tab's exports. All drawing for them is done in a child process."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+from editor.core.child import call_in_child
+from editor.core.errors import RimlineError
+from editor.jobs.bake import Bake, bake_in_child, check_target, export_bake
+from editor.jobs.errors import Conflict
+from editor.jobs.publish import Exported, export_sprite
+from editor.jobs.render import source_files
+from editor.scene.shots import BakeOptions
+from editor.sprite.model import Frame, Sprite
+from editor.ui.mesh.export.dialogs import BakeDialog, OptionsDialog
+from editor.ui.mesh.export.picture import PictureOptions, take_picture
+from editor.ui.mesh.export.task import Task
+from editor.ui.mesh.memory import recall, remember
+from editor.ui.mesh.view.viewport import Viewport
+from editor.ui.shell.hub import Hub
+from editor.ui.widgets.dialogs import ask_save, confirm, show_error
+
+_ANIMATIONS = "GIF (*.gif);;Animated PNG (*.apng);;WebP (*.webp)"
+_TURNTABLE = BakeOptions(turntable=True, size=(384, 384), fps=25)
+
+
+class Exporter(QObject):
+    def __init__(self, hub: Hub, viewport: Viewport) -> None:
+        super().__init__(viewport)
+        self._hub, self._viewport, self._stage = hub, viewport, viewport.stage
+        self.task = Task()
+        self.task.cancelled.connect(lambda: hub.say("Cancelled; nothing was written"))
+
+    def export_picture(self) -> None:
+        options = recall(self._hub.settings, "mesh.picture", PictureOptions(size=self._view_size))
+        dialog = OptionsDialog(self._viewport, "Export Picture", options)
+        dialog.note.setText("The background is transparent, and what is selected is highlighted.")
+        if not dialog.ask():
+            return
+        options = dialog.options.value
+        remember(self._hub.settings, "mesh.picture", options)
+        if dialog.sending:
+            self._picture(options, partial(self._send, self._name))
+        elif target := self._ask_target(f"{self._name}.png", "PNG (*.png)"):
+            write = partial(export_sprite, target=target, sources=source_files(self._stage.scene))
+            self._picture(options, partial(self._write, write))
+
+    def send_view(self) -> None:
+        options = PictureOptions(size=self._view_size, framing="crop")
+        self._picture(options, partial(self._send, self._name))
+
+    def copy_view(self) -> None:
+        self._picture(PictureOptions(size=self._view_size, framing="crop"), self._copy)
+
+    def bake(self, turntable: bool) -> None:
+        key = "mesh.turntable" if turntable else "mesh.bake"
+        camera, subject = (
+            self._viewport.steering.camera,
+            self._stage.scene.objects[self._stage.current],
+        )
+        options = recall(self._hub.settings, key, _TURNTABLE if turntable else BakeOptions())
+        if turntable or not self._hub.settings.get(key, {}):  # A game's sheets share their angles.
+            options = replace(options, pitch=round(camera.pitch), ortho=camera.ortho)
+        if turntable:
+            options = replace(options, yaw=round(camera.yaw))
+        dialog = BakeDialog(self._viewport, self._hub, subject, options)
+        if not dialog.ask():
+            return
+        request = Bake(subject, dialog.options.value, dialog.clips, dialog.stroke_style)
+        remember(self._hub.settings, key, request.options)
+        name = _stem(subject.name, *(subject.model.clips[clip].name for clip in request.clips[:1]))
+        if dialog.sending:
+            self._bake(request, partial(self._send, name))
+            return
+        default = f"{name}_turntable.gif" if turntable else f"{name}.png"
+        kinds = _ANIMATIONS if turntable else f"Sheet and JSON (*.png);;{_ANIMATIONS}"
+        if target := self._ask_target(default, kinds):
+            check_target(target)
+            write = partial(export_bake, request=request, target=target)
+            self._bake(request, partial(self._write, write))
+
+    @property
+    def _view_size(self) -> tuple[int, int]:
+        return self._viewport.width(), self._viewport.height()
+
+    @property
+    def _name(self) -> str:
+        objects = self._stage.objects
+        return _stem(objects[0].name) if len(objects) == 1 else "scene"
+
+    def _ask_target(self, name: str, kinds: str) -> Path | None:
+        settings = self._hub.settings
+        return ask_save(self._viewport, settings, "folder.mesh", "Export", name, kinds, False)
+
+    def _picture(self, options: PictureOptions, take: Callable[[Sprite], object]) -> None:
+        view = self._stage.scene, self._viewport.steering.camera, options
+        self.task.start(
+            "Drawing",
+            lambda _, cancel: Sprite((Frame(call_in_child(take_picture, *view, cancel=cancel)),)),
+            take,
+            self._fail,
+        )
+
+    def _bake(self, request: Bake, take: Callable[[Sprite], object]) -> None:
+        self.task.start("Drawing frame", partial(bake_in_child, request), take, self._fail)
+
+    def _write(
+        self, write: Callable[..., Exported], sprite: Sprite, allowed: tuple[Path, ...] = ()
+    ) -> None:
+        def refused(error: RimlineError) -> None:
+            if not isinstance(error, Conflict):
+                self._fail(error)
+            elif confirm(self._viewport, f"Replace {error.path.name}?", "Replace", str(error)):
+                self._write(write, sprite, (*allowed, error.path))
+
+        def report(exported: Exported) -> None:
+            names = " and ".join(path.name for path in exported.paths)
+            self._hub.say(". ".join([f"Exported {names}", *sprite.notes, *exported.notes]))
+
+        work = partial(write, sprite, overwrite=allowed)
+        self.task.start("Writing", lambda *_: work(), report, refused, cancellable=False)
+
+    def _send(self, name: str, sprite: Sprite) -> None:
+        self._hub.sprite_sent.emit(sprite, name)
+
+    def _copy(self, sprite: Sprite) -> None:
+        pixels = sprite.frames[0].pixels
+        height, width = pixels.shape[:2]
+        image = QImage(pixels.data, width, height, QImage.Format.Format_RGBA8888)
+        QApplication.clipboard().setImage(image.copy())
+        self._hub.say(f"Copied {width}×{height} px")
+
+    def _fail(self, error: RimlineError) -> None:
+        show_error(self._viewport, str(error))
+
+
+def _stem(*names: str) -> str:
+    """A file name from names that a model chose, which may hold anything."""
+    return re.sub(r"[^\w-]+", "_", "_".join(names)).strip("_")[:80] or "model"

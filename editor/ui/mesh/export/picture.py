@@ -1,0 +1,50 @@
+"""A picture of the view."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from editor.core.errors import RimlineError
+from editor.core.kinds import Choice, Flag, Number, Pair
+from editor.core.limits import MAX_SIDE
+from editor.core.params import Params, param
+from editor.core.pixels import Pixels
+from editor.jobs.render import Progress, draw
+from editor.scene.camera import Camera
+from editor.scene.scene import Scene
+
+
+@dataclass(frozen=True, kw_only=True)
+class PictureOptions(Params):
+    size: tuple[int, int] = param(
+        (1024, 1024),
+        Pair(Number(1, MAX_SIDE, "px", whole=True), "WxH"),
+        "Size",
+        "The picture's width and height. Outlines keep their width in pixels.",
+    )
+    framing: str = param(
+        "view",
+        Choice(("view", "fit", "crop")),
+        "Framing",
+        "View: as on screen. Fit: the models fill the picture. Crop: the view, without its "
+        "empty margins.",
+    )
+    hard_edges: bool = param(False, Flag(), "Hard edges", "No anti-aliasing, for pixel art.")
+
+
+def take_picture(
+    scene: Scene, camera: Camera, options: PictureOptions, progress: Progress | None = None
+) -> Pixels:
+    width, height = options.size
+    if options.framing == "fit" and len(points := scene.points()):
+        margin = 1 + math.ceil(max(each.style.outline_width for each in scene.objects))
+        fill = max(1 - 2 * margin / width, 0.1), max(1 - 2 * margin / height, 0.1)
+        camera = camera.fitted(points, width / height, fill)
+    (pixels,) = draw([(scene, camera)], options.size, hard=options.hard_edges, progress=progress)
+    rows, columns = (np.flatnonzero(pixels[..., 3].any(axis=axis)) for axis in (1, 0))
+    if not len(rows):
+        raise RimlineError("There is nothing in view to make a picture of")
+    if options.framing == "crop":
+        return pixels[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy()
+    return pixels

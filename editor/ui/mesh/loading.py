@@ -1,0 +1,110 @@
+"""Reads models and styles' images off the UI thread."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from editor.core.errors import RimlineError
+from editor.formats.models import read_model
+from editor.formats.models.demo import demo_scene
+from editor.formats.models.textures import read_texture
+from editor.jobs.render import map_files
+from editor.scene.geometry import Bounds
+from editor.scene.material import Texture
+from editor.scene.scene import WHOLE, Scene, SceneObject, side_by_side
+from editor.scene.style import MeshStyle
+from editor.ui.mesh.stage import Stage
+from editor.ui.shell.worker import Worker
+
+
+@dataclass(frozen=True)
+class Loaded:
+    scene: Scene
+    bounds: Bounds
+    errors: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def load_models(paths: Sequence[Path], style: MeshStyle) -> Loaded:
+    """Side by side, with the first selected. A bad file fails alone."""
+    objects: list[SceneObject] = []
+    errors, notes = [], []
+    for path in paths:
+        try:
+            model = read_model(path)
+        except RimlineError as error:
+            errors.append(str(error))
+        else:
+            objects.append(SceneObject(model, style, frozenset() if objects else WHOLE))
+            notes += [f"{path.name}: {note}" for note in model.notes]
+    scene = _prepared(side_by_side(objects))
+    return Loaded(scene, scene.bounds(), errors, notes)
+
+
+def load_demo(style: MeshStyle) -> Loaded:
+    """Each object keeps its own kind of highlight, and the animated one is selected."""
+    scene = demo_scene()
+    for index, each in enumerate(scene.objects):
+        own = replace(style, highlight=each.style.highlight)
+        scene = scene.changed(
+            index, style=own, selection=WHOLE if each.model.clips else frozenset()
+        )
+    return Loaded(_prepared(scene), scene.bounds())
+
+
+class MapLoader(QObject):
+    """Holds the images that the stage's styles name."""
+
+    loaded = Signal()
+    failed = Signal(str)
+
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(stage)
+        self.maps: dict[str, Texture] = {}
+        self._stage = stage
+        self._wanted: object = None
+        self.worker = Worker(self, drop_stale=True)
+        stage.edited.connect(self._follow)
+
+    def _follow(self) -> None:
+        scene = self._stage.scene
+        wanted = [(each.style.texture, each.style.normal_map) for each in scene.objects]
+        if wanted != self._wanted:
+            self._wanted = wanted
+            self.worker.submit(partial(_read_maps, scene, self.maps), self._take)
+
+    def _take(self, result: tuple[dict[str, Texture], list[str]]) -> None:
+        maps, problems = result
+        if maps != self.maps:
+            self.maps = maps
+            self.loaded.emit()
+        if problems:
+            self.failed.emit("\n".join(problems))
+
+
+def _read_maps(scene: Scene, known: dict[str, Texture]) -> tuple[dict[str, Texture], list[str]]:
+    maps, problems = {}, []
+    for name in map_files(scene):
+        try:
+            maps[name] = known.get(name) or read_texture(Path(name))
+        except RimlineError as error:
+            problems.append(str(error))
+    for each in _prepared(scene).objects:
+        mapped = any(part.primitive.uvs is not None for part in each.model.parts)
+        if (each.style.texture or each.style.normal_map) and not mapped:
+            problems.append(f"{each.name} has no texture coordinates, so no image can show on it")
+    return maps, problems
+
+
+def _prepared(scene: Scene) -> Scene:
+    """With its tangents worked out, which would otherwise hold up the first frame."""
+    for each in scene.objects:
+        for primitive in (part.primitive for part in each.model.parts):
+            if primitive.uvs is not None and (
+                primitive.material.normal_map or each.style.normal_map
+            ):
+                _ = primitive.tangents
+    return scene

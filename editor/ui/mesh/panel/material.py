@@ -1,0 +1,109 @@
+"""The side panel: the highlight, the surface, the light and the view."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from editor.scene.style import MeshStyle
+from editor.ui.mesh.panel.falloff import FalloffPlot
+from editor.ui.mesh.panel.light import LightBall
+from editor.ui.mesh.stage import Stage
+from editor.ui.mesh.view.options import ViewOptions
+from editor.ui.shell.hub import Hub
+from editor.ui.shell.undo import State
+from editor.ui.style.presets import PresetBar
+from editor.ui.style.unity import copy_unity_values, unity_color
+from editor.ui.widgets.chrome import Section, SidePanel, column, row
+from editor.ui.widgets.eyedropper import Eyedropper
+from editor.ui.widgets.form import Form, FormRow
+from editor.ui.widgets.scales import Scale, Stop
+from editor.ui.widgets.text import ElidedLabel, label, tooltip
+
+_INTENSITY = Scale((Stop(0, 0), Stop(0.5, 2, 0.05), Stop(0.75, 6, 0.1), Stop(1, 16, 0.5)))
+
+
+class MaterialPanel(SidePanel):
+    def __init__(
+        self, hub: Hub, stage: Stage, options: State[ViewOptions], eyedropper: Eyedropper
+    ) -> None:
+        super().__init__()
+        self._hub, self._stage, self._eyedropper = hub, stage, eyedropper
+        self._forms: list[Form] = []
+        self.subject = ElidedLabel(role="heading")
+        self.presets = PresetBar(hub, "mesh", lambda: stage.style)
+        self.presets.chosen.connect(lambda preset: stage.apply(preset.mesh))
+        self.falloff = FalloffPlot()
+        self.light = LightBall()
+        self.light.edited.connect(stage.edit)
+        self.unity = QPushButton("Copy Unity Values")
+        self.unity.setToolTip(tooltip("For a Blinn-Phong surface shader with rim emission."))
+        self.unity.clicked.connect(self.copy_unity_values)
+        self.view = Form(ViewOptions, eyedropper=eyedropper, alpha=False)
+        self.view.bind(options)
+        self.sections: dict[str, Section] = {}
+        self._lay_out()
+        self.control("rim_intensity").set_scale(_INTENSITY)
+        stage.edited.connect(self._show)
+        stage.selected.connect(self._show)
+
+    def control(self, name: str) -> Any:
+        return next(form for form in self._forms if name in form.rows).control(name)
+
+    def copy_unity_values(self) -> None:
+        style = self._stage.style
+        rim = [channel * style.rim_intensity for channel in unity_color(style.rim_color)[:3]]
+        values: dict[str, float | Sequence[float]] = {
+            "_Color": unity_color(style.color),
+            "_SpecColor": unity_color(style.specular_color),
+            "_Shininess": style.shininess,
+            "_RimColor": (*rim, 1),
+            "_RimPower": style.rim_power,
+        }
+        copy_unity_values(self._hub, values)
+
+    def _lay_out(self) -> None:
+        head = QWidget()
+        layout = column(head, self.subject, self.presets, self._form("highlight"), gap=2)
+        layout.setContentsMargins(0, 0, 0, 10)
+        self.add(head)
+        rim = self._form("rim_color", "rim_intensity", "rim_power")
+        self._section("Rim", True, rim, self.falloff)
+        outline = self._form("outline_color", "outline_width", "xray", "xray_color", alpha=True)
+        self._section("Outline", True, outline)
+        surface = ("color", "texture", "normal_map", "flip_green", "specular_color", "shininess")
+        self._section("Surface", False, self._form(*surface, "color_space"))
+        hint = label("Drag it here, or with Ctrl in the view.", "muted", wrap=True)
+        ball = FormRow("Direction", row(self.light, hint, stretch=hint))
+        light = self._form("light_yaw", "light_pitch", "light_color", "ambient")
+        self._section("Light", False, ball, light)
+        self._section("Viewport", False, self.view)
+        self.add(self.unity)
+
+    def _section(self, title: str, expanded: bool, *widgets: QWidget) -> None:
+        section = Section(title, *widgets, expanded=expanded, settings=self._hub.settings)
+        self.sections[title] = section
+        self.add(section)
+
+    def _form(self, *names: str, alpha: bool = False) -> Form:
+        form = Form(MeshStyle, names, self._eyedropper, alpha=alpha)
+        form.edited.connect(lambda name, value, final: self._stage.edit({name: value}, final))
+        self._forms.append(form)
+        return form
+
+    def _show(self) -> None:
+        stage, style = self._stage, self._stage.style
+        chosen = [stage.objects[index] for index in stage.selection] or stage.objects
+        several = len(chosen) > 1 and not stage.selection
+        self.subject.setText("All objects" if several else ", ".join(each.name for each in chosen))
+        for form in self._forms:
+            form.set_value(style)
+            if "xray_color" in form.rows:
+                form.set_row_visible("xray_color", style.xray)
+        kinds = {each.style.highlight for each in chosen}
+        for kind in ("rim", "outline"):
+            self.sections[kind.title()].setVisible(not kinds.isdisjoint((kind, "both")))
+        self.falloff.set_style(style)
+        self.light.set_style(style)
+        if not stage.dragging:
+            self.presets.refresh_match()

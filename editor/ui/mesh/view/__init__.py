@@ -1,0 +1,1 @@
+"""The 3D view: drawing, the camera and the pointer."""

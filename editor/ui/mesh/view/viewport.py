@@ -1,0 +1,147 @@
+"""The mouse in the 3D view."""
+
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
+from PySide6.QtGui import QHideEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication
+
+from editor.scene.camera import Ray
+from editor.ui.mesh.loading import MapLoader
+from editor.ui.mesh.stage import Stage
+from editor.ui.mesh.view.options import ViewOptions
+from editor.ui.mesh.view.pointer import Pointer
+from editor.ui.mesh.view.steering import Steering
+from editor.ui.mesh.view.surface import Surface
+from editor.ui.shell.undo import State
+from editor.ui.widgets.eyedropper import Eyedropper
+
+_DEGREES_A_PIXEL = 0.4
+_ZOOM_A_NOTCH = 1.15
+_PAUSE_MS = 300
+_LEFT = Qt.MouseButton.LeftButton
+_SHIFT, _CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
+
+
+class Viewport(Surface):
+    def __init__(self, stage: Stage, images: MapLoader, options: State[ViewOptions]) -> None:
+        super().__init__(stage, Steering(stage), images, options)
+        self.pointer = Pointer(stage, images)
+        self.eyedropper = Eyedropper(self)
+        self._place: QPointF | None = None
+        """Of the pointer, while it is over the view or dragging in it."""
+        self._gesture = ""
+        """`click` until the pointer moves; then `orbit`, `pan` or `light`."""
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._keep_clear)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setMinimumSize(160, 120)
+        self.eyedropper.armed_changed.connect(self._show_armed)
+        for signal in (stage.selected, options.changed):
+            signal.connect(self._keep_clear)
+        for signal in (stage.moved, stage.edited, self.steering.moved):
+            signal.connect(self._hover)
+
+    @property
+    def aspect(self) -> float:
+        return self.width() / self.height()
+
+    def frame_selection(self) -> None:
+        self.steering.frame_selection(self.aspect)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if not self._gesture:
+            self._place, self._gesture = event.position(), "click"
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        step = event.position() - (self._place or event.position())
+        if self._gesture == "click":
+            if step.manhattanLength() < QApplication.startDragDistance() / 2:
+                return
+            self._gesture = _gesture_of(event)
+            self.pointer.leave()
+        self._place = event.position()
+        self._drag(step.x(), step.y())
+        self._hover()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.buttons():
+            return
+        if self._gesture == "click" and event.button() == _LEFT:
+            self._click(event)
+        self._let_go()
+        self._place = event.position() if self.rect().contains(event.position().toPoint()) else None
+        self._hover()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if event.button() == _LEFT and not event.modifiers():
+            self.frame_selection()
+        else:
+            self.mousePressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """About the pointer: what lies under it, as deep as the target, stays there."""
+        camera, away = self.steering.camera, event.position() - QPointF(self.rect().center())
+        zoomed = camera.zoomed(_ZOOM_A_NOTCH ** (event.angleDelta().y() / 120))
+        shift = away * (1 - camera.distance / zoomed.distance)
+        self.steering.jump(zoomed.panned(shift.x(), shift.y(), self.height()))
+        self._pause.start()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if not self._gesture:
+            self._place = None
+            self.pointer.leave()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._let_go()  # No release would come.
+        self._pause.stop()
+        self.leaveEvent(event)
+        self.eyedropper.cancel()
+
+    def _drag(self, right: float, down: float) -> None:
+        camera, style = self.steering.camera, self.stage.style
+        yaw, pitch = right * _DEGREES_A_PIXEL, down * _DEGREES_A_PIXEL
+        if self._gesture == "orbit":
+            self.steering.jump(camera.orbited(-yaw, pitch))
+        elif self._gesture == "pan":
+            self.steering.jump(camera.panned(right, down, self.height()))
+        elif self._gesture == "light":
+            yaw = (style.light_yaw + yaw + 180) % 360 - 180
+            pitch = min(max(style.light_pitch - pitch, -90), 90)
+            angles = {"light_yaw": round(yaw, 1), "light_pitch": round(pitch, 1)}
+            self.stage.edit(angles, final=False)
+
+    def _let_go(self) -> None:
+        gesture, self._gesture = self._gesture, ""
+        if gesture == "light":
+            self.stage.edit({})
+        elif gesture in ("orbit", "pan"):
+            self._keep_clear()
+
+    def _click(self, event: QMouseEvent) -> None:
+        if self.eyedropper.armed:
+            place = (event.position() * self.devicePixelRatioF()).toPoint()
+            self.eyedropper.pick(self.grabFramebuffer().pixelColor(place).name())
+        else:
+            self.pointer.click(self._ray(event.position()), bool(event.modifiers() & _SHIFT))
+
+    def _hover(self) -> None:
+        """Also when the scene moves under a still pointer."""
+        if self._place is not None and not self._gesture and not self.eyedropper.armed:
+            self.pointer.hover(self._ray(self._place))
+
+    def _ray(self, place: QPointF) -> Ray:
+        size = self.width(), self.height()
+        return self.steering.camera.ray(place.x() + 0.5, place.y() + 0.5, size)
+
+    def _keep_clear(self) -> None:
+        if self._options.value.keep_clear and not self._gesture:
+            self.steering.clear_view(quietly=True)
+
+    def _show_armed(self, armed: bool) -> None:
+        self.setCursor(Qt.CursorShape.CrossCursor if armed else Qt.CursorShape.ArrowCursor)
+
+
+def _gesture_of(event: QMouseEvent) -> str:
+    if not event.buttons() & _LEFT or event.modifiers() & _SHIFT:
+        return "pan"
+    return "light" if event.modifiers() & _CONTROL else "orbit"
