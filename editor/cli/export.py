@@ -44,7 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     mode.add_argument("--watch", action="store_true", help="go on, and export each file when saved")
     add_flags(parser, "stroke (over a preset's first)", Stroke)
     add_flags(parser, "style (--palette also takes a .gpl or .hex file)", Style)
-    add_flags(parser, "source and result", SpriteOptions)
+    add_flags(parser, "source and result", SpriteOptions, skip=Style.declared())
 
 
 def run(args: Namespace) -> int:
@@ -68,7 +68,7 @@ def _job(args: Namespace) -> Job:
     return replace(
         job,
         variants=tuple(Variant(name, _restyled(style, args)) for name, style in variants),
-        options=job.options.updated(given(args, SpriteOptions)),
+        options=job.options.updated(given(args, SpriteOptions, skip=Style.declared())),
         format=job.format if args.format is None else output_format(args.format),
     )
 

@@ -19,9 +19,11 @@ def add_flags(
             group.add_argument(declared.flag, default=SUPPRESS, help=help, **_shape(declared))
 
 
-def given(args: Namespace, params: type[Params]) -> dict[str, Any]:
+def given(args: Namespace, params: type[Params], skip: Container[str] = ()) -> dict[str, Any]:
     """The fields of `params` whose flags were used, as `Params.updated` takes them."""
-    return {name: getattr(args, name) for name in params.declared() if name in args}
+    return {
+        name: getattr(args, name) for name in params.declared() if name in args and name not in skip
+    }
 
 
 def _shape(declared: Param) -> dict[str, Any]:
