@@ -8,7 +8,7 @@ import numpy as np
 
 from editor.core.errors import ParameterError
 from editor.scene.camera import SLOPE, Camera
-from editor.scene.geometry import Floats, as_vector, bounds_of
+from editor.scene.geometry import Floats, as_vector, bounds_of, check_coordinates
 
 Size = tuple[int, int]
 
@@ -90,6 +90,7 @@ def _outermost(
     outwards = np.array([*np.eye(3), *-np.eye(3), (1, 0, x), (-1, 0, x), (0, 1, y), (0, -1, y)])
     found = []
     for points, yaws in sights:
+        check_coordinates(points)
         for yaw in yaws:
             axes = Camera(yaw=yaw, pitch=pitch).axes
             found.append((points[(outwards @ axes @ points.T).argmax(axis=1)] - pivot) @ axes.T)

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from editor.core.errors import RimlineError
+
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool]
@@ -60,6 +62,12 @@ def bounds_of(clouds: Iterable[Floats]) -> Bounds:
     low = np.min([each.min(axis=1) for each in columns], axis=0)
     high = np.max([each.max(axis=1) for each in columns], axis=0)
     return np.array([low, high], float)
+
+
+def check_coordinates(points: Floats) -> None:
+    """The GPU squares them, in single precision."""
+    if not np.abs(points).max() < 1e15:
+        raise RimlineError("the model's coordinates are not usable numbers")
 
 
 def corners(bounds: Bounds) -> Floats:

@@ -31,14 +31,14 @@ def cube():
         normals += [normal] * 4
     uvs = np.tile(square * (0.5, -0.5) + 0.5, (6, 1))
     triangles = np.arange(6)[:, None] * 4 + [0, 1, 2, 0, 2, 3]
-    place = {"translation": [0, 0.5, 0], "rotation": quaternion((0, 25, 0)).tolist()}
-    return solid("Cube", (0.5, 0.1, 0.07), positions, normals, uvs, triangles, **place)
+    place = {"translation": [0, 0.5, 0], "rotation": quaternion((0, -20, 0)).tolist()}
+    return solid("Cube", (0.55, 0.13, 0.08), positions, normals, uvs, triangles, **place)
 
 
 def sphere():
     ball = Patch(blob((0, 0.6, 0), 0.6), None, (-8, -8, ATLAS + 16, ATLAS + 16), (64, 32), ())
     positions, normals, uvs, _, triangles = ball.mesh()
-    return solid("Sphere", (0.1, 0.11, 0.45), positions, normals, uvs, triangles)
+    return solid("Sphere", (0.04, 0.3, 0.25), positions, normals, uvs, triangles)
 
 
 def character():

@@ -10,9 +10,9 @@ from unicodedata import normalize
 import numpy as np
 
 from editor.core.errors import RimlineError, blaming
+from editor.scene.geometry import check_coordinates
 from editor.scene.model import Model
 
-_LARGEST_COORDINATE = 1e15
 _REMOTE = re.compile(r"//|[a-z][a-z0-9+.-]+:", re.IGNORECASE)
 
 
@@ -64,11 +64,12 @@ def read_with(reader: Callable[[Source], Model], path: Path) -> Model:
         except MemoryError:
             raise RimlineError("not enough memory to read the model") from None
         if not model.parts:
-            raise RimlineError("the model has no triangles")
+            raise RimlineError(
+                "the model has no triangles" + ", only animation" * bool(model.clips)
+            )
         notes, files = tuple(dict.fromkeys(source.notes)), tuple(dict.fromkeys(source.files))
         model = replace(model, notes=notes, sources=files)
-        if not np.abs(model.rest.bounds()).max() < _LARGEST_COORDINATE:
-            raise RimlineError("the model's coordinates are not usable numbers")
+        check_coordinates(model.rest.bounds())
         return model
 
 

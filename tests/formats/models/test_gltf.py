@@ -152,7 +152,8 @@ def test_a_name_spelled_as_a_share_is_not_followed(file, read, tmp_path):
     share = "//" + hidden.as_posix().lstrip("/")
     file.add("nodes", mesh=textured(file, share))
     model = read(textured(file, share.replace("/", "\\")))
-    assert len(model.notes) == 2 and len(model.sources) == 1
+    assert [part.primitive.material.texture for part in model.parts] == [None, None]
+    assert len(model.sources) == 1
 
 
 @pytest.mark.parametrize(
@@ -182,6 +183,23 @@ def test_limits_come_from_the_json_before_any_data_is_read(file, read):
     file.add("nodes", mesh=mesh)
     with pytest.raises(FileError, match="5,000,002 triangles are over the limit"):
         read(mesh)
+
+
+def test_a_small_file_cannot_ask_for_endless_parts_morphs_or_keys(file, read):
+    mesh = file.root.setdefault("meshes", [])[file.quad()]
+    file.root["nodes"], mesh["primitives"] = [{"mesh": 0}] * 400, mesh["primitives"] * 400
+    with pytest.raises(FileError, match="160,000 parts are over the limit"):
+        read()
+    file.root["nodes"] = [
+        {"mesh": file.mesh({"POSITION": np.ones((30_000, 3))}, targets=[{}] * 2000)}
+    ]
+    with pytest.raises(FileError, match="60,000,000 morph offsets"):
+        read()
+    file.root["nodes"] = [{"mesh": file.quad()}]
+    file.animation("long", np.arange(10_000), {(0, "scale"): np.ones((10_000, 3))})
+    file.root["animations"][0]["channels"] *= 4000
+    with pytest.raises(FileError, match="clips are over the limit"):
+        read()
 
 
 def test_a_byte_order_mark_and_crlf_change_nothing(file, tmp_path):

@@ -1,5 +1,6 @@
 """glTF animations. They are checked on reading, and their keys are copied when first played."""
 
+import math
 from functools import partial
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from editor.scene.geometry import Floats
 
 _WIDTHS = {"translation": 3, "rotation": 4, "scale": 3}
 _INTERPOLATIONS = {"LINEAR": "linear", "STEP": "step", "CUBICSPLINE": "cubic"}
+_MAX_VALUES = 100_000_000
 
 
 class _Keys(NamedTuple):
@@ -25,7 +27,7 @@ class _Keys(NamedTuple):
 
 def read_clips(document: Document, nodes: dict[int, int], morphs: dict[int, int]) -> list[Clip]:
     """`nodes` maps the file's nodes to the model's; `morphs` has the latter's target counts."""
-    clips = []
+    clips, total = [], 0
     timelines: dict[int, Floats] = {}
     for index, item in enumerate(document.root.get("animations", ())):
         channels = []
@@ -37,6 +39,8 @@ def read_clips(document: Document, nodes: dict[int, int], morphs: dict[int, int]
                     timelines[sampler["input"]] = _timeline(document, sampler["input"])
                 keys = len(timelines[sampler["input"]])
                 channels.append(_checked(document, sampler, node, path, (keys, width)))
+                if (total := total + math.prod(channels[-1].shape)) > _MAX_VALUES:
+                    raise RimlineError(f"its clips are over the limit of {_MAX_VALUES:,} values")
         used = {each.times: timelines[each.times] for each in channels}
         duration = max((float(str(times[-1])) for times in used.values()), default=0)
         load = partial(_load, document, channels, used)
