@@ -96,23 +96,24 @@ class Grid:
         beyond = (index < 0) | (index >= (self.columns, self.rows)[axis])
         return np.flatnonzero(beyond | (within >= self.cell[axis]))
 
-    def paste(
-        self, cells: NDArray[np.uint8], padding: int, source: NDArray[np.uint8] | None
-    ) -> NDArray[np.uint8]:
-        """A sheet of the padded `cells`, with the gutters of `source` between them."""
-        grown = self.grown(padding)
-        sheet = np.zeros((grown.size[1], grown.size[0], *cells.shape[3:]), np.uint8)
-        places = grown.view(sheet)
-        places[...] = cells.reshape(places.shape)
-        if source is not None:
+    def spread(self, image: NDArray[np.uint8], padding: int) -> NDArray[np.uint8]:
+        """The sheet with every cell padded. What is visible in the gutters stays there."""
+        sheet = self.gutter_sheet(image, padding)
+        inner = slice(padding, -padding or None)
+        self.grown(padding).view(sheet)[:, :, inner, inner] = self.view(image)
+        return sheet
+
+    def gutter_sheet(self, image: NDArray[np.uint8], padding: int) -> NDArray[np.uint8]:
+        """A sheet for the padded cells to be written into, holding the gutters of `image`."""
+        if not padding:
+            return image.copy()
+        width, height = self.grown(padding).size
+        sheet = np.zeros((height, width, *image.shape[2:]), np.uint8)
+        if image.ndim == 2 or self.stray_pixels(image):
             xs, ys = (self.moved(np.arange(self.size[axis]), axis, padding) for axis in (0, 1))
             columns, rows = self.gutters(0), self.gutters(1)
-            for rows_to, columns_to, gutter in (
-                (ys[rows], xs, source[rows]),
-                (ys, xs[columns], source.take(columns, axis=1)),
-            ):
-                if gutter.any():
-                    sheet[np.ix_(rows_to, columns_to)] = gutter
+            sheet[np.ix_(ys[rows], xs)] = image[rows]
+            sheet[np.ix_(ys, xs[columns])] = image[:, columns]
         return sheet
 
     def stray_pixels(self, image: NDArray[np.uint8]) -> int:

@@ -45,7 +45,8 @@ class SpriteOptions(Params):
         None,
         OrWord(Number(16, MAX_SIDE, "px", whole=True), ("none",)),
         "Page limit",
-        "The longest side of a repacked atlas page. Without it, the source's pages set the limit.",
+        "The longest side of a repacked atlas page. "
+        "By default 2,048 px, or the source's if larger.",
     )
     outline_only: bool = param(
         False, Flag(), "Outline only", "Leaves out the art, on the same canvas as the full result."

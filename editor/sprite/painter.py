@@ -1,10 +1,12 @@
 """Outlines frames and their cells with one settled style, in as few kernel calls as it can."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from editor.core.pixels import Pixels
 from editor.sprite.cells import chosen_cells
@@ -67,19 +69,19 @@ class Painter:
     def _sheet(self, image: Pixels, bleed: bool) -> Pixels:
         grid = self._grid(image)
         assert grid
-        cells = grid.cut(image)
-        chosen = chosen_cells(self.options.cells, grid.count)
-        if chosen.all():
-            cells = self._stack(cells, bleed)
+        grown = grid.grown(self.padding)
+        chosen = chosen_cells(self.options.cells, grid.count).reshape(grid.rows, grid.columns)
+        if self.options.outline_only:
+            sheet = np.zeros((grown.size[1], grown.size[0], 4), np.uint8)
+        elif chosen.all():
+            sheet = grid.gutter_sheet(image, self.padding)
         else:
-            source, cells = cells, self._pad(cells, axes=(1, 2))
-            if self.options.outline_only:
-                cells[...] = 0
-            elif bleed:
-                cells[~chosen] = _bled(cells[~chosen])
-            if chosen.any():
-                cells[chosen] = self._stack(source[chosen], bleed)
-        return grid.paste(cells, self.padding, None if self.options.outline_only else image)
+            sheet = grid.spread(image, self.padding)
+        cells, places = grid.view(image), grown.view(sheet)
+        if bleed:
+            _map_cells(_bled, places, places, ~chosen)
+        _map_cells(partial(self._stack, bleed=bleed), cells, places, chosen)
+        return sheet
 
     def _restacked(self, frame: Frame, body: Pixels) -> Pixels:
         if split := frame.split:
@@ -88,8 +90,9 @@ class Painter:
         if not self.options.bleed:
             return body
         if grid := self._grid(frame.pixels):
-            grid = grid.grown(self.padding)
-            return grid.paste(_bled(grid.cut(body)), 0, body)
+            cells = grid.grown(self.padding).view(body)
+            _map_cells(_bled, cells, cells, np.ones(cells.shape[:2], bool))
+            return body
         return _bled(body[None]).reshape(body.shape)
 
     def _carried(self, frame: Frame, pixels: Pixels) -> Frame:
@@ -105,19 +108,22 @@ class Painter:
         """An image on the outlined canvas, without strokes."""
         if not self.padding:
             return image
-        if grid := self._grid(image):
-            return grid.paste(self._pad(grid.cut(image), axes=(1, 2)), self.padding, image)
-        return self._pad(image, axes=(0, 1))
-
-    def _pad(self, array: Pixels, axes: tuple[int, int]) -> Pixels:
-        extra = [self.padding * (axis in axes) for axis in range(array.ndim)]
-        sides = list(zip(array.shape, extra, strict=True))
-        padded = np.zeros([side + 2 * more for side, more in sides], np.uint8)
-        padded[tuple(slice(more, more + side) for side, more in sides)] = array
-        return padded
+        size = image.shape[1], image.shape[0]
+        return (self._grid(image) or Grid(size, size)).spread(image, self.padding)
 
     def _grid(self, image: Pixels) -> Grid | None:
         return Grid.of((image.shape[1], image.shape[0]), self.options)
+
+
+def _map_cells(
+    change: Callable[[Pixels], Pixels], cells: Pixels, places: Pixels, chosen: NDArray[np.bool_]
+) -> None:
+    """Write the chosen cells, changed, into their places: some at a time, to bound memory."""
+    rows, columns = np.nonzero(chosen)
+    count = max(1, _STACK_PIXELS // (places.shape[2] * places.shape[3]))
+    for start in range(0, len(rows), count):
+        some = rows[start : start + count], columns[start : start + count]
+        places[some] = change(cells[some])
 
 
 def _bled(stack: Pixels) -> Pixels:

@@ -21,7 +21,8 @@ def encode_atlas(sprite: Sprite, stem: str, page_format: str | None = None) -> E
     assert atlas
     metadata, packed = parse_metadata(atlas.path, atlas.data), repack(sprite)
     stems = _page_stems(atlas.path, stem, [atlas.pages[at].path for at in packed.sources])
-    files, pages, notes = [], [], list(packed.notes)
+    files: list[tuple[str, bytes]] = []
+    pages, notes = [], list(packed.notes)
     for pixels, index, page_stem in zip(packed.pages, packed.sources, stems, strict=True):
         source = atlas.pages[index]
         frame = Frame(premultiplied(pixels) if index in metadata.premultiplied else pixels)

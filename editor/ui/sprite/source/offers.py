@@ -66,7 +66,7 @@ class Offers(Banner):
                 "Many cells are solid tiles. Growing them would break maps made with this sheet.",
                 {"Keep Layout": lambda: style.set(replace(style.value, canvas="keep"))},
             )
-        if found.numbered_files and not options.sequence:
+        if found.consecutive and not options.sequence:
             yield _Offer(
                 "sequence",
                 f"This is one of {found.numbered_files:,} numbered files. Are they an animation?",

@@ -33,7 +33,7 @@ class SourcePanel(Section):
         self.grid = _Switched("Outline each cell alone", _cell_field())
         self.grid.switch.edited.connect(self._switch_grid)
         self.sequence, self.layers = Check(), LayerList()
-        limits = [f"{side:,} px" if side else "As the source" for side in _PAGE_LIMITS]
+        limits = [f"{side:,} px" if side else "Auto" for side in _PAGE_LIMITS]
         controls: dict[str, Control] = {
             "key": self.key,
             "grid": self.grid,
@@ -73,7 +73,7 @@ class SourcePanel(Section):
             return
         found, is_sheet = self._surveyor.found, bool(options.grid and not sprite.atlas)
         self.layers.set_names(sprite.layers)
-        self.sequence.box.setText(f"Play as one of {found.numbered_files:,} files")
+        self.sequence.box.setText(f"Join {found.numbered_files:,} numbered files")
         if options.key == "auto" and found.key:
             self.key.own.set_value(found.key)
         self._show_rows(("key",), found.key or options.key)
@@ -85,7 +85,7 @@ class SourcePanel(Section):
         self._summary_row.setVisible(is_sheet)
         if options.grid:
             grid = Grid(sprite.frames[0].size, options.grid, options.spacing, options.margin)
-            self.summary.setText(f"{grid.columns}×{grid.rows} cells. Click one to leave it out.")
+            self.summary.setText(f"{grid.columns}×{grid.rows} cells.\nClick one to leave it out.")
 
     def _show_rows(self, names: Sequence[str], applies: object) -> None:
         for name in names:

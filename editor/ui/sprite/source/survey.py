@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from editor.core.errors import RimlineError
-from editor.formats.sprites import find_sequence
+from editor.formats.sprites import find_sequence, sequence_key
 from editor.sprite.detect import detect_grid, is_tileset
 from editor.sprite.grid import Grid
 from editor.sprite.key import detect_key, is_opaque, keyed
@@ -27,11 +27,12 @@ class Survey:
     tileset: bool = False
     """Whether many cells of the grid in use are solid."""
     numbered_files: int = 0
+    consecutive: bool = False
+    """Whether one of those files is numbered next to this one, as an animation's frames are."""
 
 
 def survey(sprite: Sprite, path: Path | None, options: SpriteOptions) -> Survey:
     opaque, key = is_opaque(sprite), detect_key(sprite)
-    files = len(find_sequence(path)) if path and len(sprite.frames) == 1 else 0
     if sprite.atlas:
         return Survey(opaque, key)
     first = keyed(Sprite(sprite.frames[:1]), options.key)[0].frames[0]
@@ -40,7 +41,16 @@ def survey(sprite: Sprite, path: Path | None, options: SpriteOptions) -> Survey:
         grid = Grid.of(first.size, options)
         tileset = grid is not None and is_tileset(first.pixels, grid)
     detected = detect_grid(first.pixels) if len(sprite.frames) == 1 else None
-    return Survey(opaque, key, detected, tileset, len(sprite.frames) if sprite.numbered else files)
+    if path is None or (len(sprite.frames) > 1 and not sprite.numbered):
+        return Survey(opaque, key, detected, tileset)
+    files = find_sequence(path)
+    consecutive = any(abs(_number(each) - _number(path)) == 1 for each in files)
+    return Survey(opaque, key, detected, tileset, len(files), consecutive)
+
+
+def _number(path: Path) -> int:
+    before, after, _ = sequence_key(path) or ("", "", "")
+    return int(path.stem.casefold().removeprefix(before).removesuffix(after))
 
 
 class Surveyor(QObject):

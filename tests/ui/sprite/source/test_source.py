@@ -1,0 +1,262 @@
+import json
+import time
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QToolButton
+
+from editor.sprite.model import Frame, Sprite, Tag
+from editor.strokes import outline
+from editor.ui.shell import theme
+from editor.ui.sprite.source.offers import Offers
+from editor.ui.sprite.source.panel import SourcePanel
+from editor.ui.sprite.source.playback import clips_of
+from editor.ui.sprite.source.timeline import Timeline
+from editor.ui.sprite.view.pane import Pane
+from tests.formats.atlases.cutter import cut
+from tests.formats.atlases.fixtures import FRAMES, write_atlas
+from tests.formats.images import aseprite_files as ase
+from tests.sprite.art import MAGENTA, pixel_style
+from tests.ui.driving import click, type_into
+from tests.ui.sprite.artist import BLACK, BLUE, RED, blank, block, count, save
+
+
+class Source:
+    """The source controls, as the artist meets them."""
+
+    def __init__(self, artist, settle):
+        self.artist, self._settle = artist, settle
+        tab = artist.tab
+        artist.wait_until(lambda: tab.findChild(Offers) is not None)
+        self.offers, self.panel = tab.findChild(Offers), tab.findChild(SourcePanel)
+        self.timeline, self.document = tab.findChild(Timeline), tab.document
+        self.original, self.result = tab.findChildren(Pane)
+
+    def wait(self):
+        self.artist.wait()
+        self._settle()
+        self.artist.wait()
+
+    def open(self, source):
+        (self.artist.open if isinstance(source, np.ndarray) else self.artist.open_file)(source)
+        self.wait()
+
+    def click(self, widget, point=None):
+        click(widget, point)
+        self.wait()
+
+    def accept(self, text):
+        self.click(next(each for each in self.offers.buttons if each.text() == text))
+
+    def click_pixel(self, pane, x, y):
+        self.click(pane.viewport(), self.artist.point(pane, x, y))
+
+    @property
+    def rows(self):
+        return {name for name, row in self.panel.form.rows.items() if row.isVisible()}
+
+
+@pytest.fixture
+def source(artist, settle):
+    return Source(artist, settle)
+
+
+def on_magenta(pixels):
+    return np.where(pixels[..., 3:] > 0, pixels, np.uint8(MAGENTA))
+
+
+def animation(folder, durations):
+    frames = [Image.fromarray(block(color=(60 * at, 0, 255, 255))) for at in range(len(durations))]
+    frames[0].save(folder / "run.png", save_all=True, append_images=frames[1:], duration=durations)
+    return folder / "run.png"
+
+
+def test_a_plain_sprite_shows_nothing_that_does_not_apply(source):
+    source.open(block())
+    assert source.rows == {"grid"}
+    assert not source.offers.isVisible() and not source.timeline.isVisible()
+
+
+def test_the_key_is_offered_confirmed_and_undone(source, artist):
+    source.open(on_magenta(block()))
+    assert "#ff00ff" in source.offers.text and count(artist.preview, MAGENTA) == 48
+    source.accept("Make Transparent")
+    assert np.array_equal(artist.result(), outline(block(), pixel_style()))
+    assert not source.offers.isVisible()
+    artist.press("Ctrl+Z")
+    source.wait()
+    assert count(artist.preview, MAGENTA) == 48 and source.offers.isVisible()
+
+
+def test_the_key_is_picked_with_the_eyedropper(source, artist):
+    source.open(on_magenta(block()))
+    source.accept("Pick Another…")
+    source.click_pixel(source.original, 3, 3)
+    assert (count(artist.preview, RED), count(artist.preview, MAGENTA)) == (0, 48)
+    source.click(source.panel.key.own.dropper)
+    source.click_pixel(source.original, 0, 0)
+    assert (count(artist.preview, RED), count(artist.preview, MAGENTA)) == (16, 0)
+
+
+def test_a_keyed_sheet_from_suggestion_to_export(source, artist):
+    cell = block(6, 2)
+    source.open(on_magenta(np.tile(cell, (2, 3, 1))))
+    source.accept("Make Transparent")
+    assert "3×2 cells of 10×10 px" in source.offers.text
+    assert artist.preview.shape == (22, 32, 4)
+    source.accept("Use Grid")
+    assert {"spacing", "margin", "cells"} < source.rows
+    source.click_pixel(source.original, 15, 5)
+    source.click_pixel(source.result, 30, 18)
+    assert source.panel.form.control("cells").entry.text() == "0,2-4"
+    lit, plain = outline(cell, pixel_style()), np.pad(cell, ((1, 1), (1, 1), (0, 0)))
+    expected = np.vstack([np.hstack([lit, plain, lit]), np.hstack([lit, lit, plain])])
+    assert np.array_equal(artist.result(), expected)
+    assert artist.seen(source.original, 13, 3)[0] < 150  # Dimmed.
+    source.click_pixel(source.original, 15, 5)
+    assert artist.seen(source.original, 13, 3) == RED
+    assert np.array_equal(artist.preview[:12, 12:24], lit)
+
+
+def test_a_grid_is_typed_and_drawn(source, artist):
+    source.open(blank(21, 10, BLUE))
+
+    def line_is_drawn():
+        start, end = (artist.point(source.original, x, 5) for x in (9, 10))
+        return artist.screen(source.original)[start.y(), start.x() : end.x(), 0].max() > 120
+
+    assert not line_is_drawn()
+    source.click(source.panel.grid.switch.box, (8, 13))
+    type_into(source.panel.grid.own.halves[0].entry, "10")
+    type_into(source.panel.form.control("spacing").entry, "1")
+    source.wait()
+    assert line_is_drawn() and artist.result().shape == (12, 25, 4)
+    type_into(source.panel.grid.own.halves[0].entry, "99")
+    source.wait()
+    assert "99×10 px cell fits" in artist.message
+
+
+def test_keep_is_offered_for_solid_tiles(source, artist):
+    tile = np.pad(blank(12, 12, BLUE), ((0, 1), (0, 1), (0, 0)))
+    pixels = np.tile(tile, (3, 4, 1))[:-1, :-1]
+    source.open(pixels)
+    source.accept("Use Grid")
+    source.accept("Keep Layout")
+    assert np.array_equal(artist.result(), pixels) and not source.offers.isVisible()
+
+
+def test_a_dismissed_offer_stays_away_until_another_file_opens(source, artist):
+    source.open(on_magenta(block()))
+    source.click(source.offers.findChild(QToolButton))
+    artist.set(width=2)
+    assert not source.offers.isVisible() and "key" in source.rows
+    source.open(save(artist.folder / "other.png", on_magenta(block())))
+    assert source.offers.isVisible()
+
+
+def test_a_layer_is_drawn_but_not_outlined(source, artist):
+    chunks = [ase.layer("<b>shadow & co"), ase.layer("body")]
+    chunks += [ase.cel(0, blank(2, 2, BLUE), 1, 8), ase.cel(1, blank(2, 2, RED), 5, 2)]
+    (artist.folder / "hero.aseprite").write_bytes(ase.document((12, 12), chunks))
+    source.open(artist.folder / "hero.aseprite")
+    assert count(artist.preview, BLACK) == 16
+    body, shadow = source.panel.layers.checks.values()
+    source.click(shadow.box, (8, 13))
+    assert (count(artist.result(), BLACK), count(artist.preview, BLUE)) == (8, 4)
+    source.click(body.box, (8, 13))
+    assert body.box.isChecked() and count(artist.preview, BLACK) == 8
+
+
+def test_numbered_files_are_offered_but_not_assumed(source, artist):
+    paths = [save(artist.folder / f"run_{number:02}.png", block()) for number in (1, 2, 3, 9)]
+    source.open(paths[3])
+    assert not source.offers.isVisible() and "sequence" in source.rows
+    source.open(paths[1])
+    assert len(source.document.sprite.frames) == 1 and "4 numbered files" in source.offers.text
+    source.accept("Open as Sequence")
+    assert source.timeline.isVisible() and source.timeline.strip.count == 4
+    source.click(source.panel.sequence.box, (8, 13))
+    assert not source.timeline.isVisible()
+
+
+def test_frames_are_stepped_and_scrubbed(source, artist):
+    source.open(animation(artist.folder, [100, 250, 100, 100]))
+    for key, frame in ((".", 1), (",", 0), (",", 3)):
+        artist.press(key)
+        source.wait()
+        assert tuple(artist.preview[4, 4]) == (60 * frame, 0, 255, 255)
+    strip = source.timeline.strip
+    source.click(strip, strip.point_at(0.4))
+    assert source.timeline.readout.text().split() == ["2", "/", "4", "250", "ms"]
+    assert (artist.preview[4, 4, 0], count(artist.preview, BLACK)) == (60, 16)
+
+
+def test_it_plays_at_the_frames_durations_while_a_slider_moves(source, artist):
+    source.open(animation(artist.folder, [400, 30, 30]))
+    shown = []
+    document = source.document
+    document.place_changed.connect(lambda: shown.append((document.frame, time.monotonic())))
+    started = time.monotonic()
+    artist.press("Space")
+    for _ in artist.slide("width", (0.3, 0.4)):
+        seen = len(shown)
+        artist.wait_until(lambda seen=seen: len(shown) > seen + 1)
+    artist.press("Space")
+    assert shown[0][1] - started > 0.39  # A busy machine can only make it later.
+    assert all(first != second for (first, _), (second, _) in pairwise(shown))
+    seen = len(shown)
+    QTest.qWait(500)
+    assert len(shown) == seen and count(artist.preview, BLACK) > 16
+
+
+def test_a_tag_plays_only_its_own_frames(source, artist):
+    frames = [[ase.cel(0, block())] for _ in range(5)]
+    frames[0][:0] = [ase.layer("body"), ase.tags(("walk", 1, 3, 1, 0))]
+    (artist.folder / "hero.ase").write_bytes(ase.document((8, 8), *frames, durations=[20] * 5))
+    source.open(artist.folder / "hero.ase")
+    click(source.timeline.clips)
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_Return):
+        QTest.keyClick(source.timeline.clips.view(), key)
+    assert source.document.frame == 3  # The tag is reversed.
+    shown = set()
+    source.document.place_changed.connect(lambda: shown.add(source.document.frame))
+    click(source.timeline.play_button)
+    artist.wait_until(lambda: len(shown) >= 3)
+    artist.open(block())
+    assert shown == {1, 2, 3} and not source.timeline.play.isChecked()
+
+
+def test_tag_directions():
+    directions = ("forward", "reverse", "pingpong", "pingpong_reverse")
+    sprite = Sprite((Frame(block()),) * 5, tags=tuple(Tag("", 1, 3, each) for each in directions))
+    orders = [clip.frames for clip in clips_of(sprite)[1:]]
+    assert orders == [[1, 2, 3], [3, 2, 1], [1, 2, 3, 2], [3, 2, 1, 2]]
+
+
+def test_an_atlas_opens_from_its_page_and_shows_pages_or_a_frame_with_its_pivot(source, artist):
+    write_atlas(artist.folder / "in", "hash", ('"y": 1\n   },\n   "mine"', '"y": 0.5},"mine"'))
+    source.open(artist.folder / "in/hero.png")
+    assert source.document.path.name == "hero.json" and source.rows == {"max_page"}
+    artist.set(method="pixel")
+    page = artist.preview.copy()
+    output = artist.export("hero.json")
+    with Image.open(artist.folder / json.loads(output.read_bytes())["meta"]["image"]) as image:
+        assert np.array_equal(np.array(image), page)
+    assert len(cut(output)) == 3
+
+    source.click(source.timeline.view.buttons["frame"])
+    assert np.array_equal(artist.preview, outline(FRAMES["plain"], pixel_style()))
+    pivot = (artist.point(source.result, 8, 8) + artist.point(source.result, 9, 9)) / 2
+    around = artist.screen(source.result)[
+        pivot.y() - 2 : pivot.y() + 3, pivot.x() - 2 : pivot.x() + 3
+    ]
+    gold = list(bytes.fromhex(theme.ACCENT[1:]))
+    assert np.abs(around[..., :3].astype(int) - gold).max(axis=2).min() < 40
+    artist.press(".")
+    source.wait()
+    assert "turned" in source.timeline.readout.text()
+    assert np.array_equal(artist.preview, outline(FRAMES["turned"], pixel_style()))
