@@ -2,7 +2,7 @@
 
 from contextlib import contextmanager
 
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QEventLoop, QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit
@@ -58,8 +58,8 @@ def drop(widget, paths):
     """Whether the drop was accepted."""
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-    for kind, point in ((QDragEnterEvent, QPoint(200, 200)), (QDropEvent, QPointF(200, 200))):
-        event = kind(point, Qt.DropAction.CopyAction, data, LEFT, PLAIN)
+    for kind in (QDragEnterEvent, QDropEvent):
+        event = kind(QPointF(200, 200), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
         QApplication.sendEvent(widget.window(), event)
     return event.isAccepted()
 
@@ -91,7 +91,9 @@ def answering(*answers):
         for _ in range(3000):
             if not waiting or failures:
                 break
-            QTest.qWait(10)
+            loop = QEventLoop()
+            QTimer.singleShot(10, loop.quit)
+            loop.exec()
     finally:
         timer.stop()
     if failures:

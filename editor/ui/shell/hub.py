@@ -44,7 +44,7 @@ class Hub(QObject):
         try:
             strokes = tuple(Stroke().updated(each) for each in table.pop("strokes", [{}]))
             return Style(strokes=strokes).updated(table)
-        except (RimlineError, TypeError):
+        except (RimlineError, TypeError, AttributeError):
             return Style()
 
     def _remember_style(self, style: Style) -> None:

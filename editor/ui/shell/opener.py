@@ -109,7 +109,7 @@ class Opener(QObject):
             return
         if preset.mesh:
             self._tabs.tab("mesh").apply_preset(preset)
-        if preset.mesh and preset.style == Style():  # It says nothing about sprites.
+        if preset.mesh and preset.style in (Style(), Style(strokes=())):  # Nothing on sprites.
             self._tabs.show_tab("mesh")
         else:
             self._hub.style.set(preset.style)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from editor.core.errors import RimlineError
 from editor.formats.atlases.finding import ATLAS_SUFFIXES
 from editor.formats.models import MODEL_SUFFIXES, is_model
 from editor.formats.sprites import FORMATS
@@ -61,9 +60,6 @@ def _is_toml(path: Path) -> bool:
 
 
 def _is_job(path: Path) -> bool:
-    from editor.formats.presets import read_toml
+    from editor.formats.job import is_job  # Opening a picture does without it.
 
-    try:
-        return "inputs" in read_toml(path)
-    except RimlineError:
-        return False  # Reading it as a preset will say what is wrong.
+    return is_job(path)

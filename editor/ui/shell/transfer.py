@@ -1,4 +1,4 @@
-"""Reads what the clipboard or a drag holds."""
+"""Pictures and files on the clipboard, or in a drag."""
 
 import os
 from collections.abc import Callable
@@ -8,8 +8,10 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
 
 from editor.core.limits import check_size
+from editor.core.pixels import Pixels
 from editor.formats.sprites import decode_sprite
 from editor.sprite.model import Frame, Sprite
 
@@ -33,6 +35,16 @@ def picture_in(data: QMimeData) -> Callable[[], Sprite] | None:
             return partial(decode_sprite, encoded)
     image = data.imageData() if data.hasImage() else None
     return partial(_to_sprite, image) if isinstance(image, QImage) and not image.isNull() else None
+
+
+def copy_picture(pixels: Pixels, png: bytes) -> None:
+    """Many programs drop a bitmap's alpha, but read it from a PNG, so both are offered."""
+    height, width = pixels.shape[:2]
+    data = QMimeData()
+    for name in ("image/png", "PNG"):
+        data.setData(name, png)
+    data.setImageData(QImage(pixels.tobytes(), width, height, QImage.Format.Format_RGBA8888).copy())
+    QApplication.clipboard().setMimeData(data)
 
 
 def _to_sprite(image: QImage) -> Sprite:

@@ -92,6 +92,7 @@ class Worker(QObject):
         self._set_busy(False)
 
     def _run(self) -> None:
+        report: Callable[[], object]
         while job := self._take():
             try:
                 report = partial(job.on_done, job.work())

@@ -12,6 +12,8 @@ from editor.strokes.style import Style
 Half = Literal["style", "mesh"]
 Value = Style | MeshStyle
 
+_NO_STYLE = Style(strokes=())
+
 
 @dataclass(frozen=True)
 class Item:
@@ -29,14 +31,14 @@ class Item:
 
 
 def half_of(preset: Preset | None, half: Half) -> Value | None:
-    """`None` if it has no such half. Beside a mesh half, a default style counts as none."""
-    if preset is None or (half == "style" and preset.mesh and preset.style == Style()):
+    """`None` if it has no such half. Beside a mesh half, a style without strokes is none."""
+    if preset is None or (half == "style" and preset.mesh and preset.style == _NO_STYLE):
         return None
     return preset.style if half == "style" else preset.mesh
 
 
 def with_half(preset: Preset | None, value: Value) -> Preset:
-    preset = preset or Preset()
+    preset = preset or Preset(_NO_STYLE)
     return replace(preset, style=value) if isinstance(value, Style) else replace(preset, mesh=value)
 
 

@@ -63,7 +63,7 @@ class StylePanel(QWidget):
         return self.stroke.precision.tint.isChecked()
 
     def set_art(self, frames: Sequence[Pixels], unit: Pixels | None = None) -> None:
-        """`unit` is one piece that is outlined alone, such as a cell; by default the first frame."""
+        """`unit` is a piece that is outlined alone, such as a cell; else the first frame."""
         unit = frames[0] if unit is None else unit
         art = Art(frames)
         self.stack.size = (unit.shape[1], unit.shape[0])

@@ -54,7 +54,7 @@ class PrecisionSlider(NumberSlider):
         self._beside_track.addWidget(self.tint)
 
     def set_counts(self, counts: NDArray[np.int64]) -> None:
-        """The number of pixels at each alpha. Heights are logarithmic, or 0 and 255 hide the rest."""
+        """Pixels at each alpha. Heights are logarithmic, or 0 and 255 would dwarf the rest."""
         heights = np.log1p(counts.reshape(_BARS, -1).sum(axis=1))
         self.histogram.heights = (heights / max(heights.max(), 1)).tolist()
         self.histogram.update()

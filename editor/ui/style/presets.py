@@ -205,7 +205,7 @@ class PresetBar(QWidget):
             if prompt and not (name := ask_text(self, title, prompt, name) or ""):
                 return None
             try:
-                return presets._saved_entry(name)
+                return presets.saved_entry(name)
             except RimlineError as error:
                 prompt = str(error)
 

@@ -132,6 +132,7 @@ class DetailSection(Section):
         self.form.control("color_end").own.set_swatches(self._swatches)
         self.form.edited.connect(self._stack.edit)
         self.add(self.form)
+        self.form.show()
 
     def _follow(self) -> None:
         stroke = self._stack.current
@@ -172,3 +173,4 @@ class CanvasSection(Section):
         self.form = Form(Style, ["canvas", "padding", "holes", "palette"], controls=controls)
         self.form.bind(self._hub.style)
         self.add(self.form)
+        self.form.show()

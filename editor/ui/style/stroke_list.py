@@ -8,7 +8,7 @@ from editor.strokes.style import Stroke
 from editor.ui.shell import theme
 from editor.ui.shell.icons import icon
 from editor.ui.style.stack import Stack
-from editor.ui.widgets.swatches import paint_patch, to_qcolor
+from editor.ui.widgets.swatches import paint_color
 from editor.ui.widgets.text import tooltip
 
 ROW = 26
@@ -66,7 +66,7 @@ class StrokeList(QWidget):
                 if index == self._stack.index:
                     _fill(painter, QRect(2, top + 2, self.width() - 4, ROW - 4), theme.HOVER)
                 icon("eye" if stroke.visible else "eye-off").paint(painter, 7, top + 5, 16, 16)
-                paint_patch(painter, QRectF(ROW + 4, top + 6, 22, 14), to_qcolor(stroke.color), 3)
+                paint_color(painter, QRectF(ROW + 4, top + 6, 22, 14), stroke.color)
                 painter.setPen(QColor(theme.TEXT if stroke.visible else theme.DISABLED))
                 area = QRect(ROW + 34, top, self.width() - ROW - 40, ROW)
                 elide = Qt.TextElideMode.ElideRight

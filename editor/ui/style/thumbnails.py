@@ -17,19 +17,22 @@ _MARGIN = 0.12
 
 
 def thumbnails(art: Art, pixels: Pixels, styles: Sequence[Style], side: int) -> list[QImage]:
-    """Squares of `side` pixels. Large art is shown close up, or thin strokes would all look alike."""
+    """Squares of `side` pixels. Large art is shown close up, where thin strokes can be seen."""
     drafts = Drafts(pixels)
     size = pixels.shape[1], pixels.shape[0]
     x, y, extent = _subject(pixels)
     images = []
     for style in styles:
         style = settle(style, art)
-        reach = min(least_padding(style, size), extent) if extent != _CLOSE_UP else 0
+        reach = min(least_padding(style, size), extent)
         span = extent + 2 * max(reach, math.ceil(extent * _MARGIN))
         if 2 * span <= side:
             span = side // (side // span)  # Each pixel gets the same whole number of dots.
-        style = replace(style, padding=0)
-        draft = drafts.render(style, (x - span // 2, y - span // 2, span, span))
+        left, top = x - span // 2, y - span // 2
+        draft = drafts.render(replace(style, padding=0), (left, top, span, span))
+        if style.canvas != "grow":
+            rows, columns = np.ogrid[top : top + span, left : left + span]
+            draft[(rows < 0) | (rows >= size[1]) | (columns < 0) | (columns >= size[0])] = 0
         images.append(_scaled(draft, side))
     return images
 

@@ -26,6 +26,7 @@ class ColorField(Control):
         super().__init__()
         self._has_alpha = alpha
         self._eyedropper = eyedropper
+        self.picker = Picker(alpha)
         self.chip = Chip()
         self.chip.setToolTip(tooltip("Show or hide the picker"))
         self.chip.clicked.connect(lambda: self.set_expanded(self.picker.isHidden()))
@@ -33,7 +34,6 @@ class ColorField(Control):
         self.hex.edited.connect(self._take)
         self.dropper = tool_button("eyedropper", "Pick a colour from the picture", self._arm)
         self.dropper.setCheckable(True)
-        self.picker = Picker(alpha)
         self.picker.edited.connect(self._take)
         self.swatches = Swatches()
         self.swatches.setToolTip(tooltip("The sprite's own colours"))

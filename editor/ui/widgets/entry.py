@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QLineEdit, QToolTip
 from editor.ui.widgets.text import tooltip
 
 _Key = Qt.Key
-_UNDO_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
+_Standard = QKeySequence.StandardKey
+_UNDO_KEYS = (_Standard.Undo, _Standard.Redo)
+_CLIPBOARD_KEYS = (_Standard.SelectAll, _Standard.Cut, _Standard.Copy, _Standard.Paste)
 
 
 class Entry(QLineEdit):
@@ -32,13 +34,12 @@ class Entry(QLineEdit):
     def event(self, event: QEvent) -> bool:
         if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
             return super().event(event)
-        if not self.isModified() and any(map(event.matches, _UNDO_KEYS)):
-            return False  # Nothing was typed, so it is the window's undo that is meant.
-        super().event(event)
-        if event.key() in (_Key.Key_Up, _Key.Key_Down, _Key.Key_Escape):
-            event.accept()
-        elif not event.isAccepted() and event.key() < _Key.Key_Escape:
+        if self._is_for_the_window(event):
             self._commit()
+        elif event.key() in (_Key.Key_Up, _Key.Key_Down, _Key.Key_Escape):
+            event.accept()
+        else:
+            super().event(event)
         return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -65,6 +66,14 @@ class Entry(QLineEdit):
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._commit()
         super().focusOutEvent(event)
+
+    def _is_for_the_window(self, event: QKeyEvent) -> bool:
+        """Any Ctrl key but those for editing; Qt's own field would keep Ctrl+E and Ctrl+B."""
+        held = event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier
+        editing = _CLIPBOARD_KEYS + (_UNDO_KEYS if self.isModified() else ())
+        is_character = event.key() < _Key.Key_Escape
+        is_command = is_character and held == Qt.KeyboardModifier.ControlModifier
+        return is_command and not any(map(event.matches, editing))
 
     def _select_untouched(self) -> None:
         if self.hasFocus() and not self.isModified():

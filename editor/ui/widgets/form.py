@@ -20,7 +20,7 @@ from editor.ui.widgets.slider import NumberSlider
 from editor.ui.widgets.text import ElidedLabel, tooltip
 
 LABEL_WIDTH = 78
-_MOST_SEGMENT_LETTERS = 24
+_MOST_SEGMENT_LETTERS = 34
 
 
 def control_for(
@@ -30,7 +30,7 @@ def control_for(
         case kinds.Number():
             return NumberSlider(kind)
         case kinds.Choice(options):
-            fits = sum(len(caption(option)) for option in options) <= _MOST_SEGMENT_LETTERS
+            fits = sum(len(caption(option)) + 3 for option in options) <= _MOST_SEGMENT_LETTERS
             return Segmented(options) if fits else Dropdown(options)
         case kinds.Flag():
             return Check()

@@ -43,9 +43,9 @@ class Scale:
 
 
 PIXELS = Scale(
-    (Stop(0, 0), Stop(0.4, 4, 0.25), Stop(0.68, 16), Stop(0.88, 48), Stop(1, 128, 4)), magnet=0.25
+    (Stop(0, 0), Stop(0.4, 4, 0.25), Stop(0.68, 16), Stop(0.88, 48), Stop(1, 128, 4)), magnet=0.24
 )
-"""Gives 0 to 4 px two fifths of the track, where half of all places land on a whole pixel."""
+"""0 to 4 px take two fifths of the track, and about half of that lands on whole pixels."""
 
 SHIFT = Scale((Stop(0, -64), Stop(0.2, -8), Stop(0.8, 8), Stop(1, 64)))
 

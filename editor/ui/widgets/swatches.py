@@ -5,7 +5,16 @@ from functools import cache
 from math import ceil
 
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QBrush, QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QImage,
+    QLinearGradient,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+)
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from editor.core.color import to_rgba
@@ -28,11 +37,11 @@ def checker(dark: str = "#6c7078", light: str = "#a4a8b0", side: int = 4) -> QBr
     return QBrush(tile)
 
 
-def paint_patch(painter: QPainter, area: QRectF, fill: QBrush | QColor, radius: float = 4) -> None:
+def paint_patch(painter: QPainter, area: QRectF, fill: QBrush, radius: float = 4) -> None:
     """`fill` over a checker, with an edge that keeps dark colours distinct from the panel."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
-    if not QBrush(fill).isOpaque():
+    if not fill.isOpaque():
         painter.setBrush(checker())
         painter.drawRoundedRect(area.adjusted(1, 1, -1, -1), radius, radius)
     painter.setBrush(fill)
@@ -40,6 +49,14 @@ def paint_patch(painter: QPainter, area: QRectF, fill: QBrush | QColor, radius: 
     painter.setPen(QPen(QColor(255, 255, 255, 55), 1))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRoundedRect(area.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)
+
+
+def paint_color(painter: QPainter, area: QRectF, color: str, radius: float = 3) -> None:
+    """The left half is opaque, since a faint colour is hard to tell on a checker."""
+    halves = QLinearGradient(area.topLeft(), area.topRight())
+    halves.setColorAt(0.499, to_qcolor(color[:7]))
+    halves.setColorAt(0.501, to_qcolor(color))
+    paint_patch(painter, area, QBrush(halves), radius)
 
 
 class Chip(QAbstractButton):
@@ -55,7 +72,7 @@ class Chip(QAbstractButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setOpacity(1 if self.isEnabled() else 0.35)
-            paint_patch(painter, QRectF(self.rect()), to_qcolor(self.color), 5)
+            paint_color(painter, QRectF(self.rect()), self.color, 5)
             if self.hasFocus():
                 painter.setPen(QColor(theme.ACCENT))
                 painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
@@ -93,4 +110,4 @@ class Swatches(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             for index, color in enumerate(self.colors):
-                paint_patch(painter, self.area_of(index), to_qcolor(color), 3)
+                paint_color(painter, self.area_of(index), color)

@@ -1,0 +1,60 @@
+import json
+
+import pytest
+
+from editor.strokes.style import Stroke, Style
+from editor.ui.shell.hub import Hub
+from editor.ui.shell.settings import Settings
+
+
+def test_values_are_saved_unasked_with_a_version(qtbot, user_folder):
+    settings = Settings()
+    settings.set("folder", "/art/精霊")
+    qtbot.waitUntil((user_folder / "settings.json").exists)
+    assert json.loads((user_folder / "settings.json").read_text())["version"] == 1
+    assert Settings().get("folder", "") == "/art/精霊"
+    assert Settings().get("folder", 3) == 3
+
+
+def test_two_windows_keep_each_others_changes():
+    first, second = Settings(), Settings()
+    first.set("a", 1)
+    second.set("b", 2)
+    first.save()
+    second.save()
+    assert (Settings().get("a", 0), Settings().get("b", 0.0)) == (1, 2.0)
+
+
+@pytest.mark.parametrize("content", [b"{oops", b"\xff\xfe", b"[]", b'{"version": 2, "a": 1}'])
+def test_a_damaged_or_newer_file_is_set_aside(user_folder, content):
+    (user_folder / "settings.json").write_bytes(content)
+    settings = Settings()
+    assert settings.get("a", 0) == 0
+    settings.set("a", 5)
+    settings.save()
+    assert Settings().get("a", 0) == 5
+    assert (user_folder / "settings.unreadable.json").read_bytes() == content
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        Style(strokes=()),
+        Style(
+            strokes=(Stroke(offset=(1, -2), color_end="#ff000080"), Stroke(visible=False)),
+            palette=("#102030", "#ffffff"),
+            padding=3,
+        ),
+    ],
+)
+def test_the_last_style_comes_back(hub, style):
+    hub.style.set(style)
+    hub.settings.save()
+    assert Hub().style.value == style
+
+
+@pytest.mark.parametrize("stored", [{"strokes": 3}, {"strokes": [[1]]}, {"precision": 9}, "x"])
+def test_a_stored_style_that_makes_no_sense_gives_the_default(hub, stored):
+    hub.settings.set("style", stored)
+    hub.settings.save()
+    assert Hub().style.value == Style()
