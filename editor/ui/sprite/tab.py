@@ -110,6 +110,7 @@ class SpriteTab(Tab):
         hub.file_selected.connect(loader.open_as)
         loader.options_edited.connect(hub.file_options_changed)
         self.document.opened.connect(self._greet_sprite)
+        self.document.options.changed.connect(viewer.redraw)
         previewer.shown.connect(self._show_pictures)
         previewer.judged.connect(self._show_verdict)
         previewer.art_changed.connect(self.style_panel.set_art)

@@ -20,7 +20,7 @@ _FORMAT_HELP = (
 
 class ExportSettings(Section):
     def __init__(self, document: Document, settings: Settings) -> None:
-        super().__init__("Export", expanded=False, settings=settings)
+        super().__init__("Export options", expanded=False, settings=settings)
         self.format = Dropdown([None, *FORMAT_LABELS], ["Automatic", *FORMAT_LABELS.values()])
         self.format.edited.connect(document.format.edit)
         document.format.changed.connect(self._show_format)

@@ -65,6 +65,11 @@ class CellDrafts:
         return self._levels[shrink]
 
 
+def without_strokes(style: Style) -> Style:
+    """A settled style that leaves the art as it is, on the same canvas."""
+    return replace(style, strokes=(), holes="outline")
+
+
 def _reached(start: float, end: float, grid: Grid, axis: int) -> slice:
     """The columns (`axis` 0) or rows (1) between two coordinates."""
     first, last = ((edge - grid.margin) / grid.pitch[axis] for edge in (start, end))
@@ -75,6 +80,6 @@ def _outlined(cells: Pixels, chosen: np.ndarray, style: Style, outline_only: boo
     stack = np.ascontiguousarray(cells).reshape(-1, *cells.shape[2:])
     drawn = outline_stack(stack, style, outline_only=outline_only).pixels
     if (left_out := ~chosen.ravel()).any():
-        plain = replace(style, strokes=(), holes="outline")
+        plain = without_strokes(style)
         drawn[left_out] = outline_stack(stack[left_out], plain, outline_only=outline_only).pixels
     return drawn.reshape(*cells.shape[:2], *drawn.shape[1:])

@@ -2,19 +2,27 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from math import log2
 
 from PySide6.QtCore import QRect, QRectF
 
 from editor.core.errors import RimlineError
 from editor.core.pixels import Pixels
 from editor.formats.sprites import reduced
+from editor.sprite.grid import Grid
 from editor.sprite.layers import restack
 from editor.sprite.model import LayerSplit, Size
 from editor.sprite.outlining import outline_sprite
 from editor.strokes import Drafts, Style
+from editor.ui.sprite.preview.cells import without_strokes
 from editor.ui.sprite.preview.finished import Finished
-from editor.ui.sprite.preview.picture import Patch, Picture, Pictures, corner_of
+from editor.ui.sprite.preview.picture import (
+    UNSTRETCHED,
+    Patch,
+    Picture,
+    Pictures,
+    Stretch,
+    corner_of,
+)
 from editor.ui.sprite.preview.request import Place, Recipe, Sight
 
 _SMALL_PIXELS = 100_000
@@ -36,16 +44,17 @@ def pictures_for(recipe: Recipe, place: Place, sight: Sight, finished: Finished 
     result = bare = None
     style = recipe.style
     with suppress(RimlineError):  # The whole result fails too, and says why.
-        style = subject.settle(recipe.style, recipe.options)
-        result = final.picture(place) if final else _draft(recipe, style, place, sight, finished)
-        if sight.needs_bare and (
-            place.page is not None or subject.grid(place.frame, recipe.options)
-        ):
-            plain = replace(style, strokes=(), holes="outline")
+        style = subject.settle(style, recipe.options)
+        grid = subject.grid(place.frame, recipe.options)
+        if final:
+            result = replace(final.picture(place), stretch=_stretch(grid, style))
+        else:
+            result = _draft(recipe, style, place, sight, finished)
+        if sight.needs_bare and (grid or place.page is not None):
             with_art = replace(recipe, options=replace(recipe.options, outline_only=False))
-            bare = _draft(with_art, plain, place, sight, finished)
+            bare = _draft(with_art, without_strokes(style), place, sight, finished)
     before = subject.picture(original), subject.picture(art)
-    return Pictures(*before, result, bare, style.precision, is_final=final is not None)
+    return Pictures(*before, result, bare, recipe.style, style.precision, final is not None)
 
 
 def _draft(
@@ -57,25 +66,26 @@ def _draft(
     frame, grid = subject.art.frames[place.frame], subject.grid(place.frame, options)
     width, height = frame.size
     size = grid.grown(padding).size if grid else (width + 2 * padding, height + 2 * padding)
-    split = None if options.outline_only else frame.split
-    if size[0] * size[1] <= _SMALL_PIXELS or (grid and split):
-        return Picture.of(_exact_frame(recipe, style, place), padding)
+    stretch = _stretch(grid, style)
+    is_layered = frame.split and not options.outline_only
+    if size[0] * size[1] <= _SMALL_PIXELS or (grid and is_layered):
+        exact = Picture.of(_exact_frame(recipe, style, place))
+        return replace(exact, padding=padding, stretch=stretch)
 
-    area, shrink = _in_sight(size, sight)
+    area, shrink = _in_sight(size, sight, stretch), sight.shrink
     if area.isEmpty():
         patch = None
     elif grid:
         patch = subject.cell_drafts(frame.body).render(grid, style, options, QRectF(area), shrink)
     else:
         patch = _patch(subject.drafts(frame.body), style, area, shrink, options.outline_only)
-        if split:
-            plain = replace(style, strokes=(), holes="outline")
+        if frame.split and is_layered:
             whole, *layers = (
-                _patch(subject.drafts(layer), plain, area, shrink).pixels
-                for layer in (frame.pixels, split.under, split.body, split.over)
+                _patch(subject.drafts(layer), without_strokes(style), area, shrink).pixels
+                for layer in (frame.pixels, frame.split.under, frame.body, frame.split.over)
             )
             patch = replace(patch, pixels=restack(whole, LayerSplit(*layers), patch.pixels))
-    return Picture(size, (patch,) if patch else (), padding)
+    return Picture(size, (patch,) if patch else (), padding, stretch)
 
 
 def _exact_frame(recipe: Recipe, style: Style, place: Place) -> Pixels:
@@ -93,18 +103,24 @@ def _page_draft(
         return Finished.of(recipe).picture(place)  # Its width depends on each frame's size.
     page = finished.bare_page(place)
     size = page.shape[1], page.shape[0]
-    area, shrink = _in_sight(size, sight)
+    area = _in_sight(size, sight)
     if area.isEmpty():
         return Picture(size, ())
     style = replace(style, canvas="keep", padding=0)
-    patch = _patch(finished.drafts(page), style, area, shrink, recipe.options.outline_only)
+    patch = _patch(finished.drafts(page), style, area, sight.shrink, recipe.options.outline_only)
     return Picture(size, (patch,))
 
 
-def _in_sight(size: Size, sight: Sight) -> tuple[QRect, int]:
-    """The part of a picture that is on screen, and the reduction nearest to the screen's."""
-    visible = sight.visible.translated(-corner_of(size)).toAlignedRect()
-    return visible.intersected(QRect(0, 0, *size)), 2 ** max(0, round(-log2(sight.zoom)))
+def _stretch(grid: Grid | None, style: Style) -> Stretch:
+    if grid is None:
+        return UNSTRETCHED
+    across, down = grid.grown(int(style.padding)).pitch
+    return across / grid.pitch[0], down / grid.pitch[1]
+
+
+def _in_sight(size: Size, sight: Sight, stretch: Stretch = UNSTRETCHED) -> QRect:
+    visible = sight.visible(stretch).translated(-corner_of(size)).toAlignedRect()
+    return visible.intersected(QRect(0, 0, *size))
 
 
 def _patch(

@@ -9,6 +9,12 @@ from editor.core.color import Rgba
 from editor.core.pixels import Pixels
 from editor.sprite.model import Size
 from editor.strokes.drafts import reduced
+from editor.strokes.style import Style
+
+Stretch = tuple[float, float]
+"""How much further apart a sheet's cells lie, across and down, than in the original."""
+
+UNSTRETCHED = (1.0, 1.0)
 
 _SMALL_PIXELS = 400_000
 """A pane reduces this many itself in no time."""
@@ -31,16 +37,17 @@ class Picture:
     patches: tuple[Patch, ...]
     """The whole image at halving sizes or, for a draft, only the part that is on screen."""
     padding: int = 0
+    stretch: Stretch = UNSTRETCHED
 
     @classmethod
-    def of(cls, pixels: Pixels, padding: int = 0) -> Self:
+    def of(cls, pixels: Pixels) -> Self:
         height, width = pixels.shape[:2]
         patches = [Patch(pixels, QRectF(0, 0, width, height))]
         while pixels.size > 4 * _SMALL_PIXELS:
             pixels, shrink = reduced(pixels, 2), 2 ** len(patches)
             rect = QRectF(0, 0, pixels.shape[1] * shrink, pixels.shape[0] * shrink)
             patches.append(Patch(pixels, rect))
-        return cls((width, height), tuple(patches), padding)
+        return cls((width, height), tuple(patches))
 
     @property
     def corner(self) -> QPointF:
@@ -81,6 +88,9 @@ class Pictures:
     result: Picture | None = None
     bare: Picture | None = None
     """The art in the result's layout, where cells or frames move, if it was asked for."""
+    style: Style | None = None
+    """The style that they were asked for with."""
     precision: float = 0
+    """The file's own, or else the style's."""
     is_final: bool = False
     """Whether `result` is what an export holds."""

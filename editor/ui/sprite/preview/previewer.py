@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from editor.core.errors import RimlineError
 from editor.core.pixels import Pixels
+from editor.strokes.threads import interruptible
 from editor.ui.shell.worker import Worker
 from editor.ui.sprite.document import Document
 from editor.ui.sprite.preview.drafting import pictures_for
@@ -140,7 +141,8 @@ class Previewer(QObject):
 
 def _finished(recipe: Recipe, place: Place, stop: Event) -> Finished:
     recipe.subject.bodies  # noqa: B018  Keyed here, so that the UI thread finds it ready.
-    finished = Finished.of(recipe)
+    with interruptible(stop):
+        finished = Finished.of(recipe)
     if not stop.is_set():
         finished.picture(place)  # Reduced here, where no draft waits behind it.
     return finished

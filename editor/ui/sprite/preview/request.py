@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from math import log2
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from editor.sprite.options import SpriteOptions
 from editor.strokes.style import Style
+from editor.ui.sprite.preview.picture import Stretch
 
 if TYPE_CHECKING:
     from editor.ui.sprite.preview.subject import Subject
@@ -33,8 +35,22 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True)
 class Sight:
-    """What the result pane has in view."""
+    """What a pane has in view."""
 
-    visible: QRectF
+    center: QPointF
     zoom: float
-    needs_bare: bool
+    room: QSizeF
+    """The pane's size, in device pixels as the zoom is."""
+    ratio: float
+    needs_bare: bool = False
+
+    def visible(self, stretch: Stretch) -> QRectF:
+        """The part of a picture's world that is in view, starting on a whole device pixel."""
+        left = round(self.center.x() * stretch[0] * self.zoom - self.room.width() / 2)
+        top = round(self.center.y() * stretch[1] * self.zoom - self.room.height() / 2)
+        return QRectF(QPointF(left, top) / self.zoom, self.room / self.zoom)
+
+    @property
+    def shrink(self) -> int:
+        """A draft's reduction: to about the screen's logical pixels, erring towards speed."""
+        return 1 if self.zoom >= 1 else 1 << round(log2(self.ratio / self.zoom) + 0.2)

@@ -1,6 +1,6 @@
 """What lies behind transparent pixels, and the buttons that choose it."""
 
-from functools import cache
+from functools import lru_cache
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QIcon, QImage, QPainter, QPixmap
@@ -21,19 +21,19 @@ _SQUARES = ("#8b8e95", "#7d8087")
 """Mid greys, on which black outlines and white stickers both show."""
 
 
-def backdrop_brush(background: str, square: int) -> QBrush:
-    """`background` is `CHECKER` or a colour, and `square` is in the painter's pixels."""
-    return QBrush(_checker(square) if background == CHECKER else QColor(background))
+def backdrop_brush(background: str, period: int) -> QBrush:
+    """`background` is `CHECKER` or a colour, and `period` is the width of two squares."""
+    return QBrush(_checker(period) if background == CHECKER else QColor(background))
 
 
-@cache
-def _checker(square: int) -> QImage:
-    count = 32  # A wide tile fills in long runs.
+@lru_cache(maxsize=4)
+def _checker(period: int) -> QImage:
+    count = 2 * max(1, 256 // period)  # A wide tile fills in long runs.
     squares = QImage(count, 2, QImage.Format.Format_RGB32)
     for x in range(count):
         for y in range(2):
             squares.setPixelColor(x, y, QColor(_SQUARES[(x + y) % 2]))
-    return squares.scaled(count * square, 2 * square)
+    return squares.scaled(count * period // 2, period)
 
 
 class BackgroundPicker(QWidget):

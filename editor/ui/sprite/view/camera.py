@@ -1,20 +1,22 @@
 """The zoom and centre that the panes share.
 
 Every picture is centred on the world's origin, so the art holds still as its padding changes.
+The centre is a place in the original; in a sheet's result it is stretched, to stay on its cell.
 """
 
 from math import floor
 
-from PySide6.QtCore import QObject, QPointF, QRectF, QSizeF, Signal
+from PySide6.QtCore import QObject, QPointF, QSizeF, Signal
 
 from editor.sprite.model import Size
+from editor.ui.sprite.preview.picture import UNSTRETCHED, Stretch
 
 _REDUCTIONS = (1 / 64, 1 / 48, 1 / 32, 1 / 24, 1 / 16, 1 / 12, 1 / 8, 1 / 6, 1 / 4, 1 / 3, 1 / 2)
 _ZOOMS = (*_REDUCTIONS, 2 / 3, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128)
 """Whole numbers above 1, so that all pixels are the same size."""
 
 _FIT_SHARE = 0.9
-_REFIT_RATIO = 1.5
+_REFIT_RATIO = 1.25
 
 
 class Camera(QObject):
@@ -28,13 +30,8 @@ class Camera(QObject):
         self.fitted = True
         """Whether it follows the picture's size, as it does until the user zooms or pans."""
         self._content: Size = (1, 1)
+        self._stretch = UNSTRETCHED
         self._room = QSizeF(1, 1)
-
-    def visible(self, room: QSizeF) -> QRectF:
-        """The world that a pane of `room` device pixels shows, starting on a whole one."""
-        left = round(self.center.x() * self.zoom - room.width() / 2)
-        top = round(self.center.y() * self.zoom - room.height() / 2)
-        return QRectF(QPointF(left, top) / self.zoom, room / self.zoom)
 
     def set_room(self, room: QSizeF) -> None:
         if room != self._room and not room.isEmpty():
@@ -43,9 +40,9 @@ class Camera(QObject):
                 self.fit()
             self.changed.emit()
 
-    def set_content(self, size: Size, may_zoom_in: bool = True) -> None:
+    def set_content(self, size: Size, stretch: Stretch, may_zoom_in: bool) -> None:
         """Refit only when the picture overflows or gets lost, so that tuning does not jitter."""
-        self._content = size
+        self._content, self._stretch = size, stretch
         overflows = self.zoom > self._largest_zoom()
         is_lost = may_zoom_in and self._fitting_zoom() >= self.zoom * _REFIT_RATIO
         if self.fitted and (overflows or is_lost):
@@ -55,7 +52,7 @@ class Camera(QObject):
         self._move(self._fitting_zoom(), QPointF(), fitted=True)
 
     def step(self, steps: int, anchor: QPointF | None = None) -> None:
-        """Zoom in or out by whole steps, holding the world point `anchor` still."""
+        """Zoom in or out by whole steps, as `zoom_to` does."""
         zoom = self.zoom
         for _ in range(abs(steps)):
             if steps > 0:
@@ -65,8 +62,9 @@ class Camera(QObject):
         self.zoom_to(zoom, anchor)
 
     def zoom_to(self, zoom: float, anchor: QPointF | None = None) -> None:
-        anchor = self.center if anchor is None else anchor
-        self._move(zoom, anchor + (self.center - anchor) * (self.zoom / zoom))
+        """Zoom about the point that is `anchor` device pixels from the middle."""
+        shift = QPointF() if anchor is None else anchor * (1 / self.zoom - 1 / zoom)
+        self._move(zoom, self.center + shift)
 
     def pan(self, device_pixels: QPointF) -> None:
         self._move(self.zoom, self.center - device_pixels / self.zoom)
@@ -81,8 +79,8 @@ class Camera(QObject):
 
     def _move(self, zoom: float, center: QPointF, fitted: bool = False) -> None:
         # A strip of the picture always stays in view.
-        reach_x = self._content[0] / 2 + 0.4 * self._room.width() / zoom
-        reach_y = self._content[1] / 2 + 0.4 * self._room.height() / zoom
+        reach_x = (self._content[0] / 2 + 0.4 * self._room.width() / zoom) / self._stretch[0]
+        reach_y = (self._content[1] / 2 + 0.4 * self._room.height() / zoom) / self._stretch[1]
         center = QPointF(
             min(max(center.x(), -reach_x), reach_x), min(max(center.y(), -reach_y), reach_y)
         )

@@ -8,6 +8,7 @@ from PySide6.QtGui import QMouseEvent, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QGraphicsView
 
 from editor.ui.sprite.preview.picture import Picture
+from editor.ui.sprite.preview.request import Sight
 from editor.ui.sprite.view.camera import Camera
 from editor.ui.sprite.view.stage import Stage
 
@@ -43,20 +44,20 @@ class Pane(pg.GraphicsView):
         self.viewport().setAutoFillBackground(False)
         self.setAcceptDrops(False)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        camera.changed.connect(self._follow_camera)
+        camera.changed.connect(self.redraw)
 
     @property
-    def room(self) -> QSizeF:
-        """The pane's size in device pixels."""
-        return QSizeF(self.size()) * self.devicePixelRatioF()
+    def sight(self) -> Sight:
+        ratio = self.devicePixelRatioF()
+        return Sight(self.camera.center, self.camera.zoom, QSizeF(self.size()) * ratio, ratio)
 
     def to_world(self, place: QPointF) -> QPointF:
         scale = self.devicePixelRatioF() / self.camera.zoom
-        return self.camera.visible(self.room).topLeft() + place * scale
+        return self.stage.visible.topLeft() + place * scale
 
     def to_pane(self, world: QPointF) -> QPointF:
         scale = self.camera.zoom / self.devicePixelRatioF()
-        return (world - self.camera.visible(self.room).topLeft()) * scale
+        return (world - self.stage.visible.topLeft()) * scale
 
     def pixel_at(self, place: QPointF) -> tuple[Picture, int, int] | None:
         """The picture under a place in the pane, and which of its pixels that is."""
@@ -74,6 +75,10 @@ class Pane(pg.GraphicsView):
         self._show_cursor(None)
 
     def redraw(self) -> None:
+        visible = self.sight.visible(self.stage.stretch)
+        if visible != self.stage.visible and not visible.isEmpty():
+            self.stage.look_at(visible, self.camera.zoom)
+            self._box.setRange(visible, padding=0)
         self.viewport().update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -91,7 +96,8 @@ class Pane(pg.GraphicsView):
         self._wheel += event.angleDelta().y()
         if steps := int(self._wheel / _WHEEL_STEP):
             self._wheel -= steps * _WHEEL_STEP
-            self.camera.step(steps, self.to_world(event.position()))
+            middle = QPointF(self.width(), self.height()) / 2
+            self.camera.step(steps, self._for_camera(event.position() - middle))
             self.hovered.emit(event.position())
         event.accept()
 
@@ -113,7 +119,7 @@ class Pane(pg.GraphicsView):
             moved = (place - self._press).manhattanLength() >= QApplication.startDragDistance() / 2
             if self._last is not None or moved:
                 start = self._press if self._last is None else self._last
-                self.camera.pan((place - start) * self.devicePixelRatioF())
+                self.camera.pan(self._for_camera(place - start))
                 self._last = place
         self._show_cursor(place)
         self.hovered.emit(place)
@@ -130,15 +136,12 @@ class Pane(pg.GraphicsView):
 
     def _adapt(self) -> None:
         self.stage.ratio = self.devicePixelRatioF()
-        self._follow_camera()
+        self.redraw()
         self.resized.emit()
 
-    def _follow_camera(self) -> None:
-        if not self.room.isEmpty():
-            visible = self.camera.visible(self.room)
-            self.stage.look_at(visible, self.camera.zoom)
-            self._box.setRange(visible, padding=0)
-            self.redraw()
+    def _for_camera(self, distance: QPointF) -> QPointF:
+        across, down = self.stage.stretch
+        return QPointF(distance.x() / across, distance.y() / down) * self.devicePixelRatioF()
 
     def _is_on_divider(self, place: QPointF | None) -> bool:
         wipe = self.stage.wipe

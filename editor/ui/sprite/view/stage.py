@@ -1,18 +1,19 @@
 """The item that fills a pane: the background, a picture or two, and what lies over them."""
 
 from dataclasses import dataclass, field
+from math import ceil
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QRegion, QTransform
 
 from editor.ui.shell import theme
-from editor.ui.sprite.preview.picture import Picture, Pictures
+from editor.ui.sprite.preview.picture import UNSTRETCHED, Picture, Pictures, Stretch
 from editor.ui.sprite.view import painting
 from editor.ui.sprite.view.background import CHECKER, backdrop_brush
 from editor.ui.sprite.view.overlay import Overlay, Shown
 
-_CHECKER_SQUARE = 8
+_CHECKER_PERIOD = 16
 _CAPTION_MARGIN = 10
 
 
@@ -36,15 +37,20 @@ class Stage(pg.GraphicsObject):
         self.wipe: float | None = None
         """The share of the pane, from its left, that shows the original."""
         self.ratio = 1.0
-        self._visible = QRectF()
+        self.visible = QRectF()
         self._zoom = 1.0
+
+    @property
+    def stretch(self) -> Stretch:
+        picture = self.picture_at(1)
+        return picture.stretch if picture else UNSTRETCHED
 
     def look_at(self, visible: QRectF, zoom: float) -> None:
         self.prepareGeometryChange()
-        self._visible, self._zoom = visible, zoom
+        self.visible, self._zoom = visible, zoom
 
     def boundingRect(self) -> QRectF:
-        return self._visible
+        return self.visible
 
     def picture_at(self, share: float) -> Picture | None:
         """The picture that is shown at a share of the pane's width."""
@@ -55,13 +61,13 @@ class Stage(pg.GraphicsObject):
 
     def shown(self, picture: Picture) -> Shown:
         is_result = picture is not self.look.pictures.original
-        visible = self._visible.translated(-picture.corner).intersected(picture.rect)
+        visible = self.visible.translated(-picture.corner).intersected(picture.rect)
         return Shown(picture.size, picture.padding, is_result, self._zoom / self.ratio, visible)
 
     def paint(self, painter: QPainter, *_: object) -> None:
         # Device pixels keep every image an unscaled or whole-number copy, which is fast and crisp.
         painter.setWorldTransform(QTransform.fromScale(1 / self.ratio, 1 / self.ratio))
-        size = (self._visible.size() * self._zoom + QSizeF(0.49, 0.49)).toSize()
+        size = (self.visible.size() * self._zoom + QSizeF(0.49, 0.49)).toSize()
         pane = QRect(0, 0, size.width(), size.height())
         divider = round((self.wipe or 0) * pane.width())
         if divider:
@@ -73,20 +79,19 @@ class Stage(pg.GraphicsObject):
 
     def _paint_side(self, painter: QPainter, area: QRect, picture: Picture | None) -> None:
         background = self.look.background
-        surround = QColor(theme.CANVAS if background == CHECKER else background)
+        surround = QColor(theme.RAISED if background == CHECKER else background)
         if picture is None:
             painter.fillRect(area, surround)
             return
-        shift = (picture.corner - self._visible.topLeft()) * self._zoom
+        shift = (picture.corner - self.visible.topLeft()) * self._zoom
         to_device = QTransform(self._zoom, 0, 0, self._zoom, shift.x(), shift.y())
         canvas = painting.device_rect(to_device, picture.rect)
         visible = to_device.inverted()[0].mapRect(QRectF(area)).intersected(picture.rect)
         painter.save()
         painter.setClipRegion(QRegion(area).subtracted(QRegion(canvas)))
         painter.fillRect(area, surround)
-        if background != CHECKER:
-            painter.setPen(QPen(QColor(128, 128, 128, 70), 0))
-            painter.drawRect(canvas.adjusted(-1, -1, 0, 0))
+        painter.setPen(QPen(QColor(128, 128, 128, 110), 0))
+        painter.drawRect(canvas.adjusted(-1, -1, 0, 0))
         if not visible.isEmpty():
             painter.setClipRect(area.intersected(canvas))
             self._paint_canvas(painter, picture, to_device, visible)
@@ -99,8 +104,12 @@ class Stage(pg.GraphicsObject):
         self, painter: QPainter, picture: Picture, to_device: QTransform, visible: QRectF
     ) -> None:
         look = self.look
-        brush = backdrop_brush(look.background, round(_CHECKER_SQUARE * self.ratio))
-        painter.fillRect(painter.clipBoundingRect().toAlignedRect(), brush)
+        # A pattern that repeats on whole pixels does not clash with the art's own.
+        pixel = max(1, round(self._zoom))
+        period = pixel * ceil(_CHECKER_PERIOD * self.ratio / pixel)
+        painter.setBrushOrigin((-self.visible.topLeft() * self._zoom).toPoint())
+        area = painter.clipBoundingRect().toAlignedRect()
+        painter.fillRect(area, backdrop_brush(look.background, period))
         painting.draw_picture(painter, picture, to_device, visible)
         if look.tinting and (art := self._art_under(picture)):
             shift = art.corner - picture.corner

@@ -1,7 +1,9 @@
 """The two linked panes, and the ways to arrange them."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QPointF, Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from editor.core.color import Rgba, to_hex
 from editor.ui.sprite.preview.picture import Pictures
@@ -30,30 +32,25 @@ class Viewer(QWidget):
         self._eyedropper = eyedropper
         self._pointer: tuple[Pane, QPointF] | None = None
         self._is_fresh = False
-        self._line = QFrame()
-        self._line.setObjectName("separator")
-        self._line.setFixedWidth(1)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
+        layout.setSpacing(2)
         layout.addWidget(self.original, 1)
-        layout.addWidget(self._line)
         layout.addWidget(self.result, 1)
         for pane in (self.original, self.result):
             self._connect(pane)
-        self.result.resized.connect(lambda: self.camera.set_room(self.result.room))
+        self.result.resized.connect(lambda: self.camera.set_room(self.result.sight.room))
         self.result.painted.connect(self._report_paint)
         self.camera.changed.connect(self.sight_changed)
 
     @property
     def sight(self) -> Sight:
         needs_bare = self.mode == "wipe" or (self.mode == "result" and self.look.tinting)
-        return Sight(self.camera.visible(self.result.room), self.camera.zoom, needs_bare)
+        return replace(self.result.sight, needs_bare=needs_bare)
 
     def set_mode(self, mode: str) -> None:
         self.mode = mode
         self.original.setVisible(mode == "split")
-        self._line.setVisible(mode == "split")
         self.result.stage.is_alone = mode != "split"
         self.result.stage.wipe = 0.5 if mode == "wipe" else None
         self.redraw()
@@ -77,7 +74,7 @@ class Viewer(QWidget):
         before, self.look.pictures = self.look.pictures, pictures
         if sizes := [each.size for each in (pictures.original, pictures.result) if each]:
             size = max(width for width, _ in sizes), max(height for _, height in sizes)
-            self.camera.set_content(size, may_zoom_in=pictures.is_final)
+            self.camera.set_content(size, self.result.stage.stretch, may_zoom_in=pictures.is_final)
         if refit:
             self.camera.fit()
         is_retinted = self.look.tinting and pictures.precision != before.precision

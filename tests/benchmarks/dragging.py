@@ -1,0 +1,205 @@
+"""Slider to painted preview, in the real window, beside one OpenCV smooth outline.
+
+Each step sends a mouse move to a held slider, and ends once the new result is on the screen.
+"""
+
+import gc
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtTest import QTest
+
+from editor.strokes import Stroke, Style
+from editor.ui.shell.application import Application
+from editor.ui.shell.worker import Worker
+from tests.benchmarks.peers import opencv_smooth
+from tests.benchmarks.timing import Row, ms, side_by_side
+from tests.corpus import ART
+from tests.ui.driving import LEFT, press
+
+STEPS = 120
+WINDOW = (1360, 840)
+FRAME = 1 / 60
+STALL = 0.1
+"""The longest that the UI thread may go without handling events."""
+
+LARGE = ART / "hd/large"
+SHEET = ART / "sheets/grid/roguelike-pack/roguelikeSheet_transparent.png"
+PLAIN = ("width", "precision", "colour")
+EVERY = (*PLAIN, "softness", "glow width", "glow precision", "inherit", "offset")
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    path: Path
+    sliders: tuple
+    options: dict = field(default_factory=dict)
+    keys: str = ""
+    """Pressed once it is open."""
+    width: float = 8
+    reach: float = 0.88
+    """How far along its track a width is dragged: to 48 px, or for 0.55 to 10 px."""
+    has_target: bool = False
+
+
+CASES = (
+    Case("2,048 px", LARGE / "goblin.png", EVERY, has_target=True),
+    Case("2,048 px at 1:1", LARGE / "goblin.png", PLAIN, keys="1", has_target=True),
+    Case("5,000 px", LARGE / "free-gophers/1.png", EVERY),
+    Case("1,704 cells", SHEET, PLAIN, {"grid": (16, 16), "spacing": 1}, width=1, reach=0.55),
+    Case("that sheet as one image", SHEET, PLAIN[:1], width=1, reach=0.55),
+    Case("an atlas", ART / "atlases/xml/spaceshooter/sheet.xml", PLAIN[:1]),
+    Case(
+        "a playing GIF",
+        ART / "animated/gif/superpowers/rpg-battle-system/monster/dragon/attack2.gif",
+        PLAIN[:1],
+        keys="Space",
+    ),
+)
+
+
+def rows() -> Iterator[Row]:
+    """Runs the window in a process of its own, with fresh settings."""
+    command = [sys.executable, "-m", __name__, str(STEPS)]
+    if sys.platform == "linux" and not os.environ.get("DISPLAY") and shutil.which("xvfb-run"):
+        command = ["xvfb-run", "-a", "-s", "-screen 0 1920x1080x24", *command]
+    with tempfile.TemporaryDirectory() as home:
+        environment = os.environ | {"RIMLINE_HOME": home}
+        folder = Path(__file__).resolve().parents[2]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment, cwd=folder) as run:
+            yield from (Row(**json.loads(line)) for line in run.stdout)
+    if run.returncode:
+        raise RuntimeError("the window failed")
+
+
+class Bench:
+    def __init__(self, window, steps):
+        self.window, self.tab, self.steps = window, window.sprite_tab, steps
+        self.style = window.hub.style
+        self.loop = QEventLoop()
+        self.alarm = QTimer(singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self.alarm.timeout.connect(self.loop.quit)
+
+    def rows(self, case):
+        self.style.set(Style())
+        self.window.open_paths([case.path])
+        self.settle()
+        self.tab.document.options.update(**case.options)
+        self.settle()
+        if case.keys:
+            press(self.window, case.keys)
+        sprite = self.tab.document.sprite
+        pixels = (sprite.atlas.pages[0] if sprite.atlas else sprite.frames[0]).pixels
+        [peer] = side_by_side(lambda: opencv_smooth(pixels, case.width), rounds=3)
+        is_large = max(pixels.shape) >= 2048
+        for slider in case.sliders:
+            times = self.drag(case, slider)
+            median, slow = np.percentile(times, (50, 95)).tolist()
+            is_judged = case.has_target and slider in PLAIN
+            yield Row(
+                f"Dragging {slider}, {case.name}: 95th percentile",
+                f"{ms(slow)} (median {ms(median)})",
+                ms(peer) if is_large else "",
+                f"{peer / slow:.1f}× faster" if is_large else "",
+                "4× faster" if is_judged else "",
+                peer / slow >= 4 if is_judged else None,
+            )
+        if max(pixels.shape) >= 5000:
+            yield from self.stalls(case)
+
+    def stalls(self, case):
+        """A drag that keeps resuming just as the full-size outline is under way."""
+        beats = []
+        heart = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+        heart.timeout.connect(lambda: beats.append(time.perf_counter()))
+        heart.start()
+        times = self.drag(case, "width", pause=0.22, steps=max(3, self.steps // 6))
+        heart.stop()
+        gap, slowest = float(np.diff(beats).max()), max(times)
+        target = f"under {ms(STALL)}"
+        work = f"Stop-and-go drag, {case.name}"
+        yield Row(f"{work}: slowest step", ms(slowest), target=target, met=slowest < STALL)
+        yield Row(f"{work}: longest UI stall", ms(gap), target=target, met=gap < STALL)
+
+    def drag(self, case, slider, pause=0, steps=None):
+        """Seconds for each move that changed the style, at 60 moves a second at most."""
+        softness = 16 if slider.startswith("glow") else 0
+        self.style.set(Style(strokes=(Stroke(width=case.width, color="red", softness=softness),)))
+        track, reach = self.track(slider.removeprefix("glow "), case)
+        self.settle()
+        places = reach - (reach - 0.1) * np.abs(np.linspace(-1, 1, steps or self.steps))
+        points = [track.point_at(place).toPoint() for place in places]
+        QTest.mousePress(track, LEFT, pos=points[0])
+        self.wait(0.1)
+        times = []
+        for point in points[1:]:
+            before, start = self.style.value, time.perf_counter()
+            QTest.mouseMove(track, point)
+            if self.style.value != before:
+                self.wait_for_paint()
+                times.append(time.perf_counter() - start)
+                self.wait(max(pause, FRAME - times[-1]))
+        QTest.mouseRelease(track, LEFT, pos=points[-1])
+        self.settle()
+        return times
+
+    def track(self, slider, case):
+        """A slider's track, and how far along it to go."""
+        stroke, details = self.tab.style_panel.stroke, self.tab.style_panel.details
+        details.set_expanded(slider not in PLAIN)
+        if slider in PLAIN:
+            tracks = stroke.slider.track, stroke.precision.track, stroke.color.picker.hue
+            track = tracks[PLAIN.index(slider)]
+        else:
+            track = details.form.control(slider).findChild(type(stroke.slider.track))
+        return track, case.reach if slider in ("width", "softness") else 0.9
+
+    def wait_for_paint(self):
+        """Playback paints too, so only a picture of the present style counts."""
+        while True:
+            self.tab.painted.connect(self.loop.quit)
+            self.alarm.start(30_000)
+            self.loop.exec()
+            self.tab.painted.disconnect(self.loop.quit)
+            if not self.alarm.isActive():
+                raise TimeoutError("the preview was never painted")
+            if self.tab.viewer.look.pictures.style == self.style.value:
+                return
+
+    def wait(self, seconds):
+        self.alarm.start(round(seconds * 1000))
+        self.loop.exec()
+
+    def settle(self):
+        self.wait(0.05)
+        while any(worker.busy for worker in self.window.findChildren(Worker)):
+            self.wait(0.02)
+
+
+def main(steps):
+    application = Application()
+    sys.excepthook = sys.__excepthook__
+    window = application.window
+    window.resize(*WINDOW)
+    window.show()
+    gc.freeze()
+    bench = Bench(window, steps)
+    for case in CASES:
+        for row in bench.rows(case):
+            print(json.dumps(asdict(row)), flush=True)
+    window.close()
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]))
