@@ -91,6 +91,10 @@ class Model:
     """The file it was read from, then the buffers and textures that one names."""
     _latest: dict[tuple[int, float], Pose] = field(default_factory=dict, init=False, repr=False)
 
+    def __reduce__(self) -> tuple[type["Model"], tuple[object, ...]]:
+        """Without its cached poses, which another thread may be changing."""
+        return Model, (self.nodes, self.parts, self.skins, self.clips, self.notes, self.sources)
+
     @property
     def name(self) -> str:
         return self.nodes[0].name

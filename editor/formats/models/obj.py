@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -36,6 +37,7 @@ class _Statements:
 
 
 def read(source: Source) -> Model:
+    _check_face_count(source.path)
     found = _scan(source)
     libraries = Libraries(source, found.rows["mtllib"])
     points = _points(found.rows["v"])
@@ -54,10 +56,19 @@ def read(source: Source) -> Model:
     return Model(tuple(nodes), tuple(parts))
 
 
+def _check_face_count(path: Path) -> None:
+    """There is no header, but counting face lines takes a moment and no memory."""
+    count = 0
+    with path.open("rb") as file:
+        while chunk := file.read(1 << 20):
+            if (count := count + chunk.count(b"\nf ")) > MAX_TRIANGLES:
+                raise RimlineError(f"it is over the limit of {MAX_TRIANGLES:,} triangles")
+
+
 def _scan(source: Source) -> _Statements:
     found = _Statements()
     rows, state = found.rows, {"o": "", "g": "", "usemtl": ""}
-    faces, count, carried = None, 0, ""
+    faces, carried = None, ""
     with source.path.open(encoding="utf-8-sig", errors="replace") as file:
         for line in file:
             if line.endswith("\\\n") and not line.startswith("#"):
@@ -71,8 +82,6 @@ def _scan(source: Source) -> _Statements:
                 if "-" in value:
                     faces.seen[len(faces.lines)] = len(rows["v"]), len(rows["vt"]), len(rows["vn"])
                 faces.lines.append(value.partition("#")[0])
-                if (count := count + 1) > MAX_TRIANGLES:
-                    raise RimlineError(f"it is over the limit of {MAX_TRIANGLES:,} triangles")
             elif key in state:
                 state |= {"g": "", key: value} if key == "o" else {key: value}
                 faces = None

@@ -61,7 +61,7 @@ def _model(document: Document, source: Source) -> Model:
         if any(primitive.morphs for primitive in primitives):
             mesh = document.item("meshes", item["mesh"])
             count = morphs[node] = max(len(each.get("targets", ())) for each in mesh["primitives"])
-            weights = (item.get("weights", mesh.get("weights", [])) + [0] * count)[:count]
+            weights = (list(item.get("weights") or mesh.get("weights") or ()) + [0] * count)[:count]
             nodes[node] = replace(nodes[node], weights=numbers(weights, count))
     clips = read_clips(document, places, morphs)
     return Model(tuple(nodes), tuple(parts), tuple(s for _, s in skins.values()), tuple(clips))
