@@ -21,9 +21,9 @@ def is_occluded(scene: Scene, camera: Camera, index: int) -> bool:
 def clear_view(scene: Scene, camera: Camera, index: int) -> Camera:
     """The camera, aimed at object `index` and moved in until nothing hides it, from the same
     direction. It stops short of the object, and stays as it is if the view is clear."""
-    samples = _surface_samples(scene, index)
-    if not len(_blockers(scene, camera, index, samples)):
+    if not is_occluded(scene, camera, index):
         return camera
+    samples = _surface_samples(scene, index)
     placed, back = scene.objects[index], camera.axes[2]
     points = placed.points(placed.selected_parts or None)
     box = bounds_of([points])
