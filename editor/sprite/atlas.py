@@ -8,7 +8,7 @@ import numpy as np
 from editor.core.errors import RimlineError
 from editor.core.limits import MAX_SIDE
 from editor.core.pixels import Pixels, as_pixels, as_words
-from editor.sprite.model import Atlas, Frame, Region, Size, Sprite
+from editor.sprite.model import Atlas, Frame, Rect, Region, Size, Sprite
 from editor.sprite.packing import Packing, next_power_of_two, pack
 
 GAP = 2
@@ -58,6 +58,8 @@ def repack(sprite: Sprite) -> Repacked:
             for piece in run:
                 (x, y), (width, height) = places[piece.identity], piece.size
                 page[y : y + height, x : x + width] = piece.pixels
+                if sprite.traits.bled:
+                    _bleed_into_gap(page, (x, y, width, height))
                 regions[piece.index] = Region(
                     len(pages), (x, y, width, height), piece.whole, piece.offset, trim=piece.trim
                 )
@@ -109,6 +111,18 @@ class _Look:
         return np.array_equal(self.pixels, other.pixels)
 
 
+def _bleed_into_gap(page: Pixels, rect: Rect) -> None:
+    """Filtering samples a pixel past a frame's sides, so their colours go there, transparent."""
+    x, y, width, height = rect
+    colors = page[..., :3]
+    for image, start, end, span in (
+        (colors, y, y + height, slice(x, x + width)),
+        (colors.swapaxes(0, 1), x, x + width, slice(max(y - 1, 0), y + height + 1)),
+    ):
+        image[max(start - 1, 0) : start, span] = image[start, span]
+        image[end : end + 1, span] = image[end - 1, span]
+
+
 def _span(filled: np.ndarray | np.bool_) -> tuple[int, int]:
     """An empty frame keeps one pixel, since engines refuse a size of 0."""
     places = np.flatnonzero(filled)
@@ -127,25 +141,30 @@ def _paginate(
     def packed(run: Sequence[_Piece], side: int) -> Packing | None:
         return pack(list(_distinct(run).values()), side, GAP, power_of_two)
 
-    while True:
-        count, packing = len(pieces), packed(pieces, limit)
-        if not packing and atlas.may_add_pages:
-            count, too_many = 1, count
-            packing = packed(pieces[:1], limit)
-            while too_many - count > 1:
-                middle = (count + too_many) // 2
-                if longer := packed(pieces[:middle], limit):
-                    count, packing = middle, longer
-                else:
-                    too_many = middle
-        if not packing and not atlas.max_page:
-            packing = packed(pieces[:count], MAX_SIDE)
+    def most_that_fit(start: int) -> int:
+        """At least one. The step doubles, then halves, so a short run costs little."""
+        count, step = 1, 1
+        while step:
+            end = start + count + step
+            if end <= len(pieces) and packed(pieces[start:end], limit):
+                count, step = count + step, step * 2
+            else:
+                step //= 2
+        return count
+
+    if whole := packed(pieces, limit):
+        yield pieces, whole
+        return
+    start = 0
+    while start < len(pieces):
+        count = most_that_fit(start) if atlas.may_add_pages else len(pieces)
+        run = pieces[start : start + count]
+        packing = packed(run, limit) or (None if atlas.max_page else packed(run, MAX_SIDE))
         if not packing:
             what = "an outlined frame does" if count == 1 else "the outlined frames do"
             raise RimlineError(f"{what} not fit on a page of {atlas.max_page or MAX_SIDE:,} px")
-        yield pieces[:count], packing
-        if not (pieces := pieces[count:]):
-            return
+        yield run, packing
+        start += count
 
 
 def _notes(pages: Sequence[Pixels], atlas: Atlas, limit: int) -> tuple[str, ...]:

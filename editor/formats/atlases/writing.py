@@ -1,5 +1,6 @@
 """Writing an outlined atlas back in its own format."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -62,16 +63,16 @@ def _page_format(page: Path, wanted: str | None) -> Format:
 def _page_stems(metadata: Path, stem: str, pages: Sequence[Path]) -> list[str]:
     """Pages keep their names if the metadata does, and otherwise follow its new one."""
     stems: list[str] = []
-    taken = set()
+    taken: Counter[str] = Counter()
     for page in pages:
         if page.stem.casefold().startswith(metadata.stem.casefold()) and stem != metadata.stem:
             base = stem + page.stem[len(metadata.stem) :]
         else:
             base = page.stem if stem == metadata.stem else f"{stem}_{page.stem}"
-        name, number = base, 1
-        while name.casefold() in taken:
-            number += 1
-            name = f"{base}_{number}"
-        taken.add(name.casefold())
+        name = base
+        while taken[name.casefold()]:
+            taken[base.casefold()] += 1
+            name = f"{base}_{taken[base.casefold()]}"
+        taken[name.casefold()] = 1
         stems.append(name)
     return stems

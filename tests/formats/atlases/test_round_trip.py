@@ -216,3 +216,18 @@ def test_the_files_of_a_multipack_still_name_each_other(tmp_path):
     source = write_atlas(tmp_path, "hash", ('"app"', related))
     output, _ = export(source, tmp_path / "out", Style(), stem="hero_hover")
     assert json.loads(output.read_bytes())["meta"]["related_multi_packs"] == ["hero-1_hover.json"]
+
+
+def test_bleed_reaches_into_the_gap_around_each_frame(tmp_path):
+    Image.new("RGBA", (12, 6), "red").save(tmp_path / "a.png")
+    (tmp_path / "a.atlas").write_text("a.png\nl\nbounds:0,0,6,6\nr\nbounds:6,0,6,6\n")
+    output, _ = export(tmp_path / "a.atlas", tmp_path / "out", Style(canvas="keep"), bleed=True)
+    page = load(output.with_suffix(".png"))
+    assert page.size == 14 * 6 * 4 and (page[..., :3] == (255, 0, 0)).all()
+    assert np.count_nonzero(page[..., 3]) == 72
+
+
+def test_a_page_for_every_frame_gets_a_name_of_its_own(tmp_path):
+    output, _ = export(crowded(tmp_path, "libgdx"), tmp_path / "out", pixel_style(), max_page=32)
+    pages = [each.page for each in cut(output)]
+    assert pages == ["full.png", *(f"full_{number}.png" for number in range(2, 17))]
