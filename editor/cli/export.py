@@ -1,6 +1,7 @@
 """`rimline export`: its arguments, and the job that they describe."""
 
 import os
+import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -74,14 +75,21 @@ def _job(args: Namespace) -> Job:
 
 
 def _base_job(args: Namespace) -> Job:
-    paths: list[Path] = args.paths
+    paths = [match for path in args.paths for match in _matches(path)]
     if any(path.suffix.lower() == ".toml" and not path.is_dir() for path in paths):
         if len(paths) > 1:
             raise ParameterError("a job file goes alone; a preset goes after --preset")
         return read_job(paths[0])
     if args.output is None and not (len(paths) == 1 and paths[0].is_dir()):
         raise ParameterError("-o OUT is required, unless the input is one folder")
-    return Job(inputs=tuple(paths), output=default_output(paths))
+    return Job(inputs=tuple(paths), output=Path() if args.output else default_output(paths))
+
+
+def _matches(path: Path) -> list[Path]:
+    """Windows shells leave wildcards to the program."""
+    if sys.platform != "win32" or not {"*", "?"} & set(path.name):
+        return [path]
+    return sorted(path.parent.glob(path.name)) or [path]
 
 
 def _placed(job: Job, args: Namespace) -> Job:

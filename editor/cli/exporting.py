@@ -1,7 +1,7 @@
 """A batch in the terminal: its plan, its progress and its summary."""
 
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from contextlib import closing
 from functools import cache
 from threading import Event
@@ -10,8 +10,9 @@ from typing import NoReturn
 from editor.cli.progress import Progress
 from editor.cli.terminal import explain, say, show
 from editor.core.errors import FileError
+from editor.jobs.batch.outcome import Outcome, Tally
 from editor.jobs.batch.plan import Action, Plan, make_plan
-from editor.jobs.batch.run import Run, Tally
+from editor.jobs.batch.run import Run
 from editor.jobs.batch.watch import Watcher
 
 
@@ -40,25 +41,21 @@ def export(
         say(f"warning: {note}")
     waiting = cache(lambda: say(f"Waiting for another export into {plan.job.output}"))
     run = Run(plan=plan, overwrite=overwrite, only=only, cores=cores, waiting=waiting)
-    tally = Tally()
+    tally, in_detail = Tally(), only is not None or len(plan.items) == 1
     try:
         with Progress() as progress, closing(run.steps()) as steps:
             for step in steps:
                 for outcome in step.outcomes:
                     tally.add(outcome)
-                    for warning in outcome.warnings:
-                        progress.say(f"warning: {outcome.path}: {warning}")
-                    for error in outcome.errors:
-                        progress.say(f"error: {explain(error)}")
-                    if only is not None and outcome.written:
-                        progress.say(f"exported {outcome.path}")
+                    for line in _lines(outcome, plan if in_detail else None):
+                        progress.say(line)
                 progress(step.done, step.total, step.share)
     except KeyboardInterrupt:
         say(f"Cancelled: {tally}. The same command carries on from here.")
         raise
-    if only is None and (len(plan.items) > 1 or not tally.failed):
+    if not in_detail or (only is None and tally.current):
         say(f"{plan.job.output}: {tally}")
-    return not tally.failed
+    return tally.is_success
 
 
 def watch(plan: Plan, overwrite: bool, cores: int | None) -> NoReturn:
@@ -74,3 +71,11 @@ def watch(plan: Plan, overwrite: bool, cores: int | None) -> NoReturn:
             export(plan, overwrite, cores, only=saved)
         except FileError as error:
             say(f"error: {explain(error)}")
+
+
+def _lines(outcome: Outcome, detailed: Plan | None) -> Iterator[str]:
+    yield from (f"warning: {outcome.path}: {warning}" for warning in outcome.warnings)
+    yield from (f"error: {explain(error)}" for error in outcome.errors)
+    if detailed and outcome.written:
+        outputs = ", ".join(map(detailed.ledger.path_of, outcome.written))
+        yield f"exported {outcome.path} -> {outputs} ({outcome.facts})"

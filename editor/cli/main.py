@@ -29,7 +29,9 @@ def run_command(arguments: list[str]) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         args = _parser(arguments[0]).parse_args(_attach_negatives(arguments))
-        return int(args.run(args))
+        status = int(args.run(args))
+        sys.stdout.flush()
+        return status
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:  # As in `| head`: the reader has all that it wants.

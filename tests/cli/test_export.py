@@ -81,6 +81,11 @@ def test_out_is_a_file_or_a_folder(export, output, name):
     assert holds(OUT / name)
 
 
+def test_one_files_method_and_sizes_are_told(export):
+    assert export("art/a.png -o b.png --width 2")[2].endswith("(pixel; 6×6 to 10×10 px)\n")
+    assert export("art/a.png -o b.png --grid 3x6")[2].endswith("(pixel; cells 3×6 to 5×8 px)\n")
+
+
 def test_a_folders_default_output(export):
     assert export("art")[0] == 0
     assert holds(Path("art_outlined/a.png"))

@@ -11,6 +11,7 @@ from editor.core.endings import describe
 from editor.core.errors import FileError
 from editor.formats.record import Export
 from editor.formats.sprites import encode_sprite, read_sprite
+from editor.jobs.batch.outcome import Facts
 from editor.jobs.batch.plan import Item, Target
 from editor.jobs.batch.recipe import Recipe, Recipes
 from editor.jobs.output.marks import digest_of_files
@@ -34,7 +35,7 @@ class Result(NamedTuple):
     number: int
     staged: tuple[Staged, ...] = ()
     """One for each of the task's targets."""
-    method: str = ""
+    facts: Facts | None = None
     warnings: tuple[str, ...] = ()
     error: str = ""
 
@@ -93,17 +94,20 @@ class Exporter:
 
     def _finish(self, opened: _Opened) -> Result:
         staged: list[Staged] = []
-        warnings = list(opened.sprite.notes)
+        warnings, facts = list(opened.sprite.notes), None
         try:
             for target in opened.task.item.targets:
-                files, method = self._variant(opened, target, warnings)
+                files, found = self._variant(opened, target, warnings)
                 staged.append(files)
+                facts = facts or found
         except Exception as error:
             discard(part for each in staged for part in each.parts)
             return _failure(opened.task, error)
-        return Result(opened.task.number, tuple(staged), method, tuple(dict.fromkeys(warnings)))
+        return Result(opened.task.number, tuple(staged), facts, tuple(dict.fromkeys(warnings)))
 
-    def _variant(self, opened: _Opened, target: Target, warnings: list[str]) -> tuple[Staged, str]:
+    def _variant(
+        self, opened: _Opened, target: Target, warnings: list[str]
+    ) -> tuple[Staged, Facts]:
         recipe, (source, source_id, _) = opened.recipe, opened.task.item
         outlined = opened.ready.pop(target.variant, None) or outline_sprite(
             opened.sprite, opened.styles[target.variant], recipe.options
@@ -113,11 +117,7 @@ class Exporter:
         warnings += (*outlined.warnings, *encoded.notes)
         files = [(target.naming.final(folder + slash + name), data) for name, data in encoded.files]
         export = Export(source_id, recipe.digests[target.variant], source.stamp, opened.digest, ())
-        return self._stage.put(export, files), methods_of(outlined.style)
-
-
-def methods_of(settled: Style) -> str:
-    return ", ".join(dict.fromkeys(stroke.method for stroke in settled.strokes if stroke.visible))
+        return self._stage.put(export, files), Facts.of(opened.sprite, outlined)
 
 
 def _outline_together(small: Sequence[_Opened]) -> None:

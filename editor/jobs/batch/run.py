@@ -12,6 +12,7 @@ from typing import NamedTuple
 from editor.core.endings import Cancelled
 from editor.core.errors import FileError
 from editor.jobs.batch.exporter import Exporter, Result, Task
+from editor.jobs.batch.outcome import Outcome
 from editor.jobs.batch.plan import Action, Item, Plan, Target, make_plan
 from editor.jobs.batch.schedule import Chunk, make_chunks
 from editor.jobs.errors import Conflict, Consent
@@ -22,16 +23,6 @@ from editor.strokes.threads import limit_threads
 
 _WORTH_SPAWNING = 30_000_000
 """The cost of work that takes about as long as starting Python and numpy again."""
-
-
-class Outcome(NamedTuple):
-    """What became of one source. With nothing written and no error, it was up to date."""
-
-    path: str
-    written: tuple[str, ...] = ()
-    method: str = ""
-    warnings: tuple[str, ...] = ()
-    errors: tuple[FileError, ...] = ()
 
 
 class Step(NamedTuple):
@@ -152,7 +143,7 @@ class Run:
                 written += [file.name for file in staged.export.files]
         notes = [target.naming.note for target in item.targets if target.naming.note]
         warnings = (*notes, *result.warnings)
-        return Outcome(item.source.path, tuple(written), result.method, warnings, tuple(errors))
+        return Outcome(item.source.path, tuple(written), result.facts, warnings, tuple(errors))
 
     def _cores(self) -> int:
         affinity = getattr(os, "sched_getaffinity", None)
@@ -165,22 +156,3 @@ class Run:
     def _check_cancel(self) -> None:
         if self.cancel.is_set():
             raise Cancelled
-
-
-@dataclass
-class Tally:
-    exported: int = 0
-    current: int = 0
-    failed: int = 0
-
-    def add(self, outcome: Outcome) -> None:
-        if outcome.errors:
-            self.failed += 1
-        elif outcome.written:
-            self.exported += 1
-        else:
-            self.current += 1
-
-    def __str__(self) -> str:
-        counts = {"exported": self.exported, "up to date": self.current, "failed": self.failed}
-        return ", ".join(f"{n:,} {word}" for word, n in counts.items() if n) or "0 exported"

@@ -2,9 +2,10 @@
 
 import os
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -49,10 +50,10 @@ def find_sources(job: Job, ledger: Ledger) -> Found:
     return _Finder(job, ledger).find()
 
 
-def default_output(inputs: Iterable[Path]) -> Path:
+def default_output(inputs: Sequence[Path]) -> Path:
     """`<folder>_outlined`, beside the first input folder, or the one that holds the first file."""
-    paths = [Path(os.path.abspath(path)) for path in inputs]
-    folder = next((path for path in paths if path.is_dir()), paths[0].parent)
+    first = next((path for path in inputs if os.path.isdir(path)), inputs[0].parent)
+    folder = Path(os.path.abspath(first))
     if folder.name and folder != Path.home() and os.access(folder.parent, os.W_OK):
         return folder.with_name(f"{folder.name}_outlined")
     return folder / "outlined"
@@ -67,6 +68,8 @@ class _Finder:
         self._excluded = {_identity(path) for path in job.exclude} - {None}
         self._settings = {_identity(path): tuple(each.items()) for path, each in job.files.items()}
         self._settings.pop(None, None)
+        self._real: Callable[[str], str] = cache(os.path.realpath)
+        self._has_metadata = cache(_has_metadata)
 
     def find(self) -> Found:
         found = [
@@ -85,9 +88,13 @@ class _Finder:
 
     def _candidates(self) -> Iterator[tuple[str, str | None]]:
         """Each file once, with its mirrored folder, or `None` if it was asked for by name."""
-        folders = [path for path in self._job.inputs if os.path.isdir(path)]
-        files = [self._opened(path) for path in self._job.inputs if not os.path.isdir(path)]
-        named = {_place(path): path for path in files if not is_clutter(os.path.basename(path))}
+        folders, named = [], {}
+        for given in self._job.inputs:
+            if os.path.isdir(given):
+                folders.append(given)
+            elif not is_clutter(given.name):
+                folder, name = os.path.split(path := self._opened(given))
+                named[self._real(folder), name] = path
         output = os.path.realpath(self._job.output)
         for listing in walk(folders, self._job.output):
             if listing.error:
@@ -102,7 +109,8 @@ class _Finder:
 
     def _opened(self, path: Path) -> str:
         """A page stands for its atlas, unless it is to be cut by a grid."""
-        if path.suffix.lower() not in ATLAS_SUFFIXES and os.path.isfile(path):
+        may_be_page = path.suffix.lower() not in ATLAS_SUFFIXES
+        if may_be_page and self._has_metadata(os.path.dirname(path)) and os.path.isfile(path):
             settings = dict(self._settings.get(_identity(path), ()))
             if not settings.get("grid", self._job.options.grid):
                 return str(find_atlas(path) or path)
@@ -165,9 +173,11 @@ def _identity(path: Path) -> Identity | None:
         return None
 
 
-def _place(path: str) -> tuple[str, str]:
-    folder, name = os.path.split(path)
-    return os.path.realpath(folder), name
+def _has_metadata(folder: str) -> bool:
+    try:
+        return any(name.lower().endswith(ATLAS_SUFFIXES) for name in os.listdir(folder or "."))
+    except OSError:
+        return False
 
 
 def _way_down(top: str, folder: str) -> str | None:

@@ -1,6 +1,7 @@
 """What outputs may be called."""
 
 import re
+import sys
 from unicodedata import normalize
 
 from editor.core.errors import RimlineError
@@ -9,7 +10,7 @@ from editor.formats.sprites import output_format
 ATLAS_ONLY = (".xml", ".atlas")
 """Extensions that only an atlas of that kind can be written with."""
 
-_ESCAPES = re.compile(r"(^|[/\\])(\.\.|\.rimline-[^/\\]*|)($|[/\\])|^[A-Za-z]:|\0")
+_ESCAPES = re.compile(r"(^|[/\\])(\.\.|\.rimline-[^/\\]*|)($|[/\\])|\0")
 
 
 def chosen_format(suffix: str) -> str | None:
@@ -28,5 +29,5 @@ def folded(name: str) -> str:
 
 
 def check_inside(name: str) -> None:
-    if _ESCAPES.search(name):
+    if _ESCAPES.search(name) or (sys.platform == "win32" and ":" in name):
         raise RimlineError(f"{name!r} is not a name inside the output folder")

@@ -15,7 +15,7 @@ INSET = 6
 TILE = SIDE + INSET
 ROW_HEIGHT = SIDE + 9
 
-_LINE = 18
+_LINE = 17
 _CHECKS = ("#8b8f98", "#7d818a")
 """Mid grey, on which both black and white outlines show."""
 
@@ -54,22 +54,29 @@ class QueueDelegate(QStyledItemDelegate):
 
     def _paint_text(self, painter: QPainter, area: QRect, item: Item, column: int) -> None:
         first, second = self._model.lines(item, column)
-        colors = [theme.TEXT if column == Column.FILE else theme.MUTED, theme.MUTED]
-        elide = Qt.TextElideMode.ElideMiddle
+        color, small_color = theme.TEXT if column == Column.FILE else theme.MUTED, theme.MUTED
+        font, small = painter.font(), QFont(painter.font())
+        small.setPixelSize(12)
+        rest, elide = [second] if second else [], Qt.TextElideMode.ElideMiddle
         if column == Column.STATUS:
-            colors[0], elide = self._model.status(item).color, Qt.TextElideMode.ElideRight
-            colors[1] = theme.MUTED if colors[0] in (theme.ERROR, theme.WARNING) else theme.WARNING
-        line = QRect(
-            area.x(), area.center().y() - _LINE // (1 if second else 2), area.width(), _LINE
-        )
-        font = QFont(painter.font())
-        for text, color in zip((first, second), colors, strict=True):
+            color, elide = self._model.status(item).color, Qt.TextElideMode.ElideRight
+            small_color = theme.MUTED if color in (theme.ERROR, theme.WARNING) else theme.WARNING
+            rest = _two_lines(second, QFontMetrics(small), area.width())
+        lines = [(first, font, color), *((text, small, small_color) for text in rest)]
+        line = QRect(area.x(), area.center().y() - _LINE * len(lines) // 2, area.width(), _LINE)
+        for text, font, color in lines:
             painter.setFont(font)
             painter.setPen(QColor(color))
             flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
             painter.drawText(line, flags, QFontMetrics(font).elidedText(text, elide, line.width()))
             line.translate(0, _LINE)
-            font.setPixelSize(12)
+
+
+def _two_lines(text: str, metrics: QFontMetrics, width: int) -> list[str]:
+    if metrics.horizontalAdvance(text) <= width:
+        return [text] if text else []
+    cut = text.rfind(" ", 0, len(metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)))
+    return [text[:cut], text[cut + 1 :]] if cut > 0 else [text]
 
 
 @cache

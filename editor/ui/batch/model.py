@@ -6,8 +6,8 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
+from editor.jobs.batch.outcome import Facts, Outcome
 from editor.jobs.batch.plan import Action, Item, Plan
-from editor.jobs.batch.run import Outcome
 from editor.ui.batch import rows
 from editor.ui.batch.previews import Previews
 from editor.ui.widgets.text import tooltip
@@ -76,9 +76,8 @@ class QueueModel(QAbstractTableModel):
                 names = rows.outputs_of(item, self.outcome(item))
                 return "".join(names[:1]), ", ".join(name.rpartition("/")[2] for name in names[1:4])
             case Column.METHOD:
-                outcome, preview = self.outcome(item), self.previews.of(item)
-                foreseen = preview.foreseen.method if preview else ""
-                return (outcome.method if outcome else "") or foreseen, ""
+                facts = self._facts(item)
+                return (facts.method, "{}×{}".format(*facts.after)) if facts else ("", "")
             case Column.STATUS:
                 status = self.status(item)
                 return status.word, " ".join(status.details)
@@ -114,7 +113,11 @@ class QueueModel(QAbstractTableModel):
                 return rows.outputs_of(item, self.outcome(item))[:20]
             case Column.STATUS:
                 return self.status(item).details
-        return ()
+        return [str(self._facts(item) or "")]
+
+    def _facts(self, item: Item) -> Facts | None:
+        preview = self.previews.of(item)
+        return preview.foreseen.facts if preview else None
 
     def _list(self) -> None:
         items = self.plan.items if self.plan else []

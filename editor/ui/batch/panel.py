@@ -12,17 +12,19 @@ from editor.formats.job import Job
 from editor.formats.sprites import FORMATS, OUTPUT_FORMATS
 from editor.jobs.batch.template import Template
 from editor.sprite.options import SpriteOptions
+from editor.strokes.style import Style
 from editor.ui.batch.setup import Setup
 from editor.ui.batch.variants import VariantList
 from editor.ui.shell.hub import Hub
 from editor.ui.shell.undo import State
-from editor.ui.widgets.choices import Dropdown
+from editor.ui.widgets.choices import Dropdown, WordOr
 from editor.ui.widgets.chrome import Section, SidePanel, row, tool_button
 from editor.ui.widgets.dialogs import ask_folder
 from editor.ui.widgets.fields import TextField
-from editor.ui.widgets.form import Form, FormRow
+from editor.ui.widgets.form import Form, FormRow, control_for
 from editor.ui.widgets.text import label, menu_text, tooltip
 
+_STYLES = "style"
 _FOR_ALL = ("key", "grid", "sequence", "outline_only", "bleed")
 _NAME_HELP = (
     "{name} is the source's name, {preset} the style's and {ext} the source's extension. "
@@ -91,12 +93,15 @@ class BatchPanel(SidePanel):
         )
 
     def _selection_section(self) -> Section:
-        self.own = Form(SpriteOptions, ("precision",))
-        self.own.edited.connect(self._edit_selected)
+        declared = Style.declared()["precision"]
+        self.precision = WordOr((_STYLES,), control_for(declared.kind), declared.default)
+        self.precision.edited.connect(self._edit_precision)
         self.forget = QPushButton("Clear Own Settings")
         self.forget.setToolTip("Forget the key, grid, layers and precision given to these files")
         self.forget.clicked.connect(self._forget_selected)
-        self._selection = Section("Selected files", self.own, self.forget)
+        self._selection = Section(
+            "Selected files", FormRow(declared.label, self.precision, declared.help), self.forget
+        )
         return self._selection
 
     def _options_section(self) -> Section:
@@ -112,7 +117,8 @@ class BatchPanel(SidePanel):
         self.options.set_value(setup.options)
         self._selection.setVisible(bool(self._selected))
         if self._selected:
-            self.own.set_value(setup.options_of(self._selected[0]))
+            own = setup.options_of(self._selected[0]).precision
+            self.precision.set_value(_STYLES if own is None else own)
             self.forget.setVisible(any(path in setup.files for path in self._selected))
 
     def _ask_folder(self) -> None:
@@ -122,10 +128,10 @@ class BatchPanel(SidePanel):
     def _edit_all(self, name: str, value: object, final: bool) -> None:
         self._setup.update(final, options=self._setup.value.options.updated({name: value}))
 
-    def _edit_selected(self, name: str, value: object, final: bool) -> None:
-        setup = self._setup.value
+    def _edit_precision(self, value: object, final: bool) -> None:
+        setup, change = self._setup.value, {"precision": None if value == _STYLES else value}
         paths = self._selected if final else self._selected[:1]
-        chosen = {path: setup.options_of(path).updated({name: value}) for path in paths}
+        chosen = {path: setup.options_of(path).updated(change) for path in paths}
         self._setup.edit(setup.with_options(chosen), final)
 
     def _forget_selected(self) -> None:

@@ -14,10 +14,9 @@ from editor.core.endings import describe
 from editor.core.errors import FileError
 from editor.core.pixels import Pixels
 from editor.formats.sprites import read_sprite
-from editor.jobs.batch.exporter import methods_of
+from editor.jobs.batch.outcome import Facts, Outcome
 from editor.jobs.batch.plan import Item, Plan
 from editor.jobs.batch.recipe import Recipe
-from editor.jobs.batch.run import Outcome
 from editor.sprite.outlining import outline_sprite
 from editor.ui.shell.worker import Worker
 
@@ -92,7 +91,7 @@ def _preview(key: Hashable, path: str, recipe: Recipe, ratio: float) -> Preview:
     scale = SIDE * ratio / max(max(image.shape[:2]) for image in images)
     pictures = tuple(_thumbnail(image, scale, ratio) for image in images)
     warnings = (*sprite.notes, *(warning for result in results for warning in result.warnings))
-    return Preview(key, pictures, Outcome(path, (), methods_of(results[0].style), warnings))
+    return Preview(key, pictures, Outcome(path, (), Facts.of(sprite, results[0]), warnings))
 
 
 def _thumbnail(pixels: Pixels, scale: float, ratio: float) -> QImage:

@@ -38,7 +38,8 @@ def about_run(summary: Summary) -> tuple[str, str]:
     if summary.ending:
         return f"The export stopped: {describe(summary.ending)}", "error"
     warned = f" {summary.warned:,} with warnings." if summary.warned else ""
-    return f"{summary.tally}.{warned}", "error" if summary.failed else "info"
+    level = "error" if summary.tally.failed else "warning" if summary.failed else "info"
+    return f"{summary.tally}.{warned}", level
 
 
 def ask_about(parent: QWidget, conflicts: Sequence[Conflict]) -> Consent | None:

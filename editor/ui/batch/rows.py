@@ -4,8 +4,8 @@ import os
 from typing import NamedTuple
 
 from editor.core.errors import FileError
+from editor.jobs.batch.outcome import Outcome
 from editor.jobs.batch.plan import Action, Item
-from editor.jobs.batch.run import Outcome
 from editor.jobs.errors import Conflict
 from editor.sprite.options import SpriteOptions
 from editor.ui.shell import theme
@@ -72,8 +72,9 @@ def _spelled(value: object) -> str:
 
 
 def _blocked(item: Item, errors: tuple[FileError, ...], word: str) -> Status:
+    own = os.path.split(item.source.path)[1]
     details = tuple(
-        error.cause if str(error.path) == item.source.path else f"{error.path.name}: {error.cause}"
+        error.cause if error.path.name == own else f"{error.path.name}: {error.cause}"
         for error in errors
     )
     if all(isinstance(error, Conflict) for error in errors):

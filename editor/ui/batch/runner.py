@@ -12,8 +12,9 @@ from shiboken6 import isValid
 
 from editor.core.endings import Cancelled
 from editor.core.errors import FileError
+from editor.jobs.batch.outcome import Outcome, Tally
 from editor.jobs.batch.plan import Plan
-from editor.jobs.batch.run import Outcome, Run, Step, Tally
+from editor.jobs.batch.run import Run, Step
 from editor.jobs.batch.watch import Watcher
 from editor.jobs.errors import Consent
 from editor.ui.shell.worker import Worker, on_ui_thread

@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
 from editor.core.errors import RimlineError
+from editor.jobs.batch.outcome import Tally
 from editor.jobs.batch.plan import Plan, make_plan
-from editor.jobs.batch.run import Tally
 from editor.jobs.errors import Conflict, Consent
 from editor.ui.batch.runner import Lookout, Runner, Summary
 from editor.ui.batch.setup import remember_choices, restore, store

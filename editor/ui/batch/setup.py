@@ -1,6 +1,7 @@
 """What the user has set up in the tab, as one value to undo, and as the job that it stands for."""
 
 import logging
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -61,7 +62,7 @@ class Setup:
 
     def adding(self, paths: Sequence[Path]) -> Self:
         """Adding a removed file, or its folder, brings it back."""
-        added = dict.fromkeys(path.absolute() for path in paths)
+        added = dict.fromkeys(Path(os.path.normpath(path.absolute())) for path in paths)
         exclude = [path for path in self.exclude if added.keys().isdisjoint((path, *path.parents))]
         inputs = dict.fromkeys(self.inputs) | added
         return replace(self, inputs=tuple(inputs), exclude=tuple(exclude))

@@ -9,25 +9,22 @@ from PySide6.QtGui import QDesktopServices, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QWidget
 
 from editor.core.errors import RimlineError
-from editor.formats.job import Job, read_job, write_job
 from editor.jobs.batch.plan import Plan
-from editor.jobs.batch.walk import may_be_art
 from editor.jobs.errors import Conflict
 from editor.ui.batch import report
+from editor.ui.batch.commands import QueueCommands
 from editor.ui.batch.link import SpriteLink
 from editor.ui.batch.panel import BatchPanel
 from editor.ui.batch.progress import RunProgress
 from editor.ui.batch.runner import Summary
 from editor.ui.batch.session import Session
-from editor.ui.batch.setup import Setup
 from editor.ui.batch.toolbar import EmptyQueue, QueueToolbar
 from editor.ui.batch.view import QueueView
 from editor.ui.shell.hub import Hub
 from editor.ui.shell.tab import Tab
-from editor.ui.shell.worker import Worker
 from editor.ui.widgets.choices import Check
 from editor.ui.widgets.chrome import column, primary_button
-from editor.ui.widgets.dialogs import ask_folder, ask_open, ask_save, confirm
+from editor.ui.widgets.dialogs import confirm
 from editor.ui.widgets.notices import Banner
 
 
@@ -42,13 +39,13 @@ class BatchTab(Tab):
         self.banner = Banner()
         self.progress = RunProgress()
         self.watch = Check("Export files as they are saved")
-        self._files = Worker(self)
+        self.commands = QueueCommands(hub, self.session, self.view, self.banner)
         self._actions = {
-            "add_files": self.action("add_files", self._add_files),
-            "add_folder": self.action("add_folder", self._add_folder),
-            "remove_files": self.action("remove_files", self._remove),
-            "clear_queue": self.action("clear_queue", self._clear),
-            "save_job": self.action("save_job", self._save_job),
+            "add_files": self.action("add_files", self.commands.add_files),
+            "add_folder": self.action("add_folder", self.commands.add_folder),
+            "remove_files": self.action("remove_files", self.commands.remove),
+            "clear_queue": self.action("clear_queue", self.commands.clear),
+            "save_job": self.action("save_job", self.commands.save_job),
             "export": self.action("export", self.session.export, "&Export All"),
         }
         self.toolbar = QueueToolbar(self._actions)
@@ -58,14 +55,7 @@ class BatchTab(Tab):
         self._show_state()
 
     def open_paths(self, paths: Sequence[Path]) -> None:
-        art = [path for path in paths if may_be_art(path.name) or path.is_dir()]
-        jobs = [path for path in paths if path.suffix.lower() == ".toml"]
-        if art:
-            self.setup.set(self.setup.value.adding(art))
-        elif jobs:
-            self._files.submit(partial(read_job, jobs[0]), self._open_job)
-        if others := len(paths) - (len(art) or len(jobs[:1])):
-            self.hub.say(f"Passed over {report.counted(others, 'file')} that cannot be queued")
+        self.commands.take(paths)
 
     def can_close(self) -> bool:
         detail = "Finished files are kept, and the next export carries on from there."
@@ -159,38 +149,3 @@ class BatchTab(Tab):
 
     def _selected(self) -> list[Path]:
         return [Path(item.source.path) for item in self.view.selected()]
-
-    def _add_files(self) -> None:
-        if paths := ask_open(self, self.hub.settings, "batch.input_folder", "Add Files", ""):
-            self.open_paths(paths)
-
-    def _add_folder(self) -> None:
-        if folder := ask_folder(self, self.hub.settings, "batch.input_folder", "Add a Folder"):
-            self.open_paths([folder])
-
-    def _remove(self) -> None:
-        items, plan = self.view.selected(), self.session.plan
-        if plan and len(items) == len(plan.items):
-            self._clear()
-        else:
-            paths = (Path(path) for item in items for path in item.source.paths)
-            self.setup.set(self.setup.value.removing(paths))
-
-    def _clear(self) -> None:
-        self.setup.set(self.setup.value.emptied())
-
-    def _open_job(self, job: Job) -> None:
-        """A job's only style becomes the current one, so that it can be tuned."""
-        single = len(job.variants) == 1
-        if single:
-            self.hub.style.set(job.variants[0].style)
-        self.setup.set(Setup.of(job, current=single))
-
-    def _save_job(self) -> None:
-        job = self.setup.value.job(self.hub.style.value)
-        name = str(job.output.parent / f"{job.output.name or 'job'}.toml")
-        settings = self.hub.settings
-        if path := ask_save(self, settings, "batch.job_folder", "Save Job", name, "Job (*.toml)"):
-            self._files.submit(
-                partial(write_job, path, job), lambda _: self.hub.say(f"Saved {path}")
-            )

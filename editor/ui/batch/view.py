@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt, QUrl, Signal
-from PySide6.QtGui import QDrag, QKeyEvent, QPaintEvent, QPixmap
+from PySide6.QtGui import QDrag, QKeyEvent, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from editor.jobs.batch.plan import Item
@@ -11,6 +11,8 @@ from editor.ui.batch import rows
 from editor.ui.batch.delegate import INSET, ROW_HEIGHT, TILE, QueueDelegate
 from editor.ui.batch.model import Column, Index, QueueModel
 from editor.ui.batch.previews import MOST_VARIANTS, Previews
+
+_NAME_SHARE = 0.22
 
 
 class QueueView(QTableView):
@@ -90,6 +92,11 @@ class QueueView(QTableView):
         else:
             super().keyPressEvent(event)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        for column in (Column.FILE, Column.OUTPUT):
+            self.setColumnWidth(column, round(event.size().width() * _NAME_SHARE))
+
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         self.previews.pixel_ratio = self.devicePixelRatioF()
@@ -116,8 +123,7 @@ class QueueView(QTableView):
         header.setSectionsClickable(False)
         header.setHighlightSections(False)
         header.setSectionResizeMode(sizing.Fixed)
-        for column in (Column.FILE, Column.OUTPUT, Column.STATUS):
-            header.setSectionResizeMode(column, sizing.Stretch)
+        header.setSectionResizeMode(Column.STATUS, sizing.Stretch)
         self.setColumnWidth(Column.BEFORE, TILE)
-        self.setColumnWidth(Column.METHOD, 76)
+        self.setColumnWidth(Column.METHOD, 88)
         self.fit_variants(1)

@@ -7,8 +7,9 @@ import signal
 import subprocess
 import sys
 import threading
+from collections import deque
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import numpy as np
@@ -16,8 +17,11 @@ import pytest
 
 from editor.core.endings import Cancelled
 from editor.formats.record import RECORD_NAME
+from editor.jobs.batch.exporter import Task
 from editor.jobs.batch.plan import make_plan
 from editor.jobs.batch.run import Run
+from editor.jobs.batch.schedule import MEMORY_BOUND, Chunk
+from editor.jobs.batch.workers import Workers
 from editor.jobs.output.folder import OutputFolder
 from editor.jobs.output.ledger import Ledger
 from tests.jobs.batches import (
@@ -175,6 +179,19 @@ def test_cancel_does_not_wait_for_a_file_to_finish(art, out):
             running.result(120)
     assert not multiprocessing.active_children()
     assert all(holds(out / name) for name in listing(out))
+
+
+@posix_only
+def test_files_that_would_pass_the_memory_bound_take_turns(art, out):
+    run, _ = stuck_run(art, out)
+    out.mkdir()
+    stuck, plain = (Task(number, run.plan.items[number]) for number in (4, 5))
+    chunks = deque(Chunk([task], 1, MEMORY_BOUND) for task in (stuck, plain))
+    with closing(Workers(2, 1, run.plan.recipes, str(out), fork=False).work(chunks)) as work:
+        wait_for(lambda: next(work) and len(chunks) == 1)
+        with wait_for_reader(art / "004.png"):
+            assert [next(work)[0] for _ in range(20)] == [[]] * 20
+            assert len(chunks) == 1
 
 
 def disk_full_at(size):

@@ -122,7 +122,7 @@ def test_templates(art, out, template, names):
 @pytest.mark.parametrize(
     "template",
     [
-        *("../{name}", "a/../../{name}", "..\\{name}", "/{name}", "C:{name}", "{name}/", ""),
+        *("../{name}", "a/../../{name}", "..\\{name}", "/{name}", "{name}/", ""),
         *(".rimline-staging/{name}", "{name.upper}", "{name!r}", "{name:>9}", "{0}", "{}", "{name"),
         *("{nmae}", "same", "{name}.jpg"),
     ],

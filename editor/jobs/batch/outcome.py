@@ -1,0 +1,72 @@
+"""What became of one source, and of them all."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from editor.core.errors import FileError
+from editor.jobs.errors import Conflict
+from editor.sprite.model import Size, Sprite
+from editor.sprite.outlining import OutlinedSprite
+
+
+class Facts(NamedTuple):
+    """What was decided for a file, by its first variant."""
+
+    method: str
+    piece: str
+    """What has grown: the image, or its cells or frames."""
+    before: Size
+    after: Size
+
+    @classmethod
+    def of(cls, source: Sprite, outlined: OutlinedSprite) -> "Facts":
+        methods = dict.fromkeys(each.method for each in outlined.style.strokes if each.visible)
+        piece = "cells" if outlined.grid else "first frame" if source.atlas else ""
+        width, height = outlined.grid.cell if outlined.grid else outlined.sprite.frames[0].size
+        growth = 2 * outlined.padding
+        return cls(", ".join(methods), piece, (width - growth, height - growth), (width, height))
+
+    def __str__(self) -> str:
+        sizes = " to ".join(dict.fromkeys(f"{w}×{h}" for w, h in (self.before, self.after)))
+        return f"{self.method or 'no stroke'}; {self.piece} {sizes} px".replace("  ", " ")
+
+
+class Outcome(NamedTuple):
+    """What became of one source. With nothing written and no error, it was up to date."""
+
+    path: str
+    written: tuple[str, ...] = ()
+    facts: Facts | None = None
+    warnings: tuple[str, ...] = ()
+    errors: tuple[FileError, ...] = ()
+
+
+@dataclass
+class Tally:
+    exported: int = 0
+    current: int = 0
+    in_conflict: int = 0
+    failed: int = 0
+
+    def add(self, outcome: Outcome) -> None:
+        if not all(isinstance(error, Conflict) for error in outcome.errors):
+            self.failed += 1
+        elif outcome.errors:
+            self.in_conflict += 1
+        elif outcome.written:
+            self.exported += 1
+        else:
+            self.current += 1
+
+    @property
+    def is_success(self) -> bool:
+        return not (self.failed or self.in_conflict)
+
+    def __str__(self) -> str:
+        counts = {
+            "exported": self.exported,
+            "up to date": self.current,
+            "in conflict": self.in_conflict,
+            "failed": self.failed,
+        }
+        return ", ".join(f"{n:,} {word}" for word, n in counts.items() if n) or "0 exported"
