@@ -8,6 +8,7 @@ from editor.core.errors import RimlineError
 from editor.formats.images.pillow import dpi_of, open_image, read_frame
 from editor.formats.images.samples import (
     check_extent,
+    depth_notes,
     sprite_of,
     stored_pixels,
     unpack_bit_fields,
@@ -40,7 +41,8 @@ def decode(data: bytes) -> Sprite:
     if not pixels[..., 3].any():  # Many programs declare an alpha channel and leave it unset.
         pixels[..., 3] = 255
     dpi = dpi_of(tuple(per_metre * 0.0254 for per_metre in density))
-    return Sprite((Frame(pixels),), traits=Traits(dpi=dpi))
+    notes = depth_notes(max(map(int.bit_count, masks)))
+    return Sprite((Frame(pixels),), traits=Traits(dpi=dpi), notes=notes)
 
 
 def _masks(data: bytes, size: int, bits: int, compression: int) -> tuple[int, ...] | None:

@@ -11,6 +11,7 @@ from editor.formats.images.pillow import to_pixels
 from editor.formats.images.samples import (
     check_extent,
     cut_short,
+    depth_notes,
     stored_pixels,
     unmultiply,
     unpack_bit_fields,
@@ -62,12 +63,16 @@ def decode(data: bytes) -> Sprite:
         code, images, alpha_mode = _EXTENSION.unpack_from(data, start)
         start += _EXTENSION.size
         several, premultiplied = several or images > 1, alpha_mode & 7 == _PREMULTIPLIED
+    notes = ["only the first of the texture's images was read"] if several else []
     if not flags & _HAS_CODE:
         if not flags & (_RGB | _LUMINANCE | _HAS_ALPHA) or flags & _PALETTED:
             raise RimlineError("paletted, YUV and bump-map DDS files are not supported")
+        if flags & _LUMINANCE and alpha | red >= 1 << 24:  # Some writers shift these masks.
+            red, alpha = 0xFF, 0xFF00
         colors = (red, red, red) if flags & _LUMINANCE else (red, green, blue)
         masks = (*colors, alpha if flags & _HAS_ALPHA else 0)
         pixels = _unpack(data, start, width, height, bits, masks)
+        notes += depth_notes(max(map(int.bit_count, masks)))
     elif code in _FIELDS:
         pixels = _unpack(data, start, width, height, *_FIELDS[code])
     elif code in _BLOCKS:
@@ -76,8 +81,7 @@ def decode(data: bytes) -> Sprite:
         raise RimlineError(f"the DDS variant {_variant(code)} is not supported")
     if premultiplied:
         unmultiply(pixels)
-    notes = ("only the first of the texture's images was read",) if several else ()
-    return Sprite((Frame(pixels),), notes=notes)
+    return Sprite((Frame(pixels),), notes=tuple(notes))
 
 
 def _unpack(

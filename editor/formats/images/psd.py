@@ -129,7 +129,9 @@ def _plane(psd: PSDImage, channel: bytes) -> _Plane:
 def _without_white(psd: PSDImage, colors: list[_Plane], alpha: _Plane) -> list[_Plane]:
     """Photoshop blends its merged image onto white, which would show as a fringe."""
     whites = (1, 0.5, 0.5) if psd.color_mode == ColorMode.LAB else (1,) * len(colors)
-    if (colors[0] + alpha).min() < _NEARLY_WHITE:  # Some other programs do not.
+    if (colors[0] + alpha).min(
+        where=alpha > 0, initial=1
+    ) < _NEARLY_WHITE:  # Some other programs do not.
         return colors
     cover = np.maximum(alpha, np.float32(1e-4))
     return [white + (plane - white) / cover for plane, white in zip(colors, whites, strict=True)]
@@ -154,7 +156,7 @@ def _to_srgb(linear: _Plane) -> _Plane:
 
 
 def _bytes(plane: _Plane) -> Pixels:
-    return np.rint(plane.clip(0, 1) * 255).astype(np.uint8)
+    return np.asarray(np.rint(plane.clip(0, 1) * 255), np.uint8)
 
 
 def _traits(psd: PSDImage) -> Traits:

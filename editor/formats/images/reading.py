@@ -1,5 +1,6 @@
 """Recognising an image by its contents, and handing it to its codec."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -44,15 +45,13 @@ def read_still(path: Path, layers: tuple[str, ...] = ()) -> Sprite:
     """One image file, with all its frames."""
     with blaming(path):
         with path.open("rb", buffering=0) as file:
-            data = file.read(_LARGE_FILE)
-            if len(data) == _LARGE_FILE:
+            if os.fstat(file.fileno()).st_size > _LARGE_FILE:
                 check_size(*measure(path))
-                file.seek(0)
-                data = file.read()
+            data = file.readall()
         return decode_sprite(data, extension(path), layers)
 
 
-def decode_sprite(data: bytes, named: str = "", layers: tuple[str, ...] = ()) -> Sprite:
+def decode_sprite(data: bytes, named: str | None = None, layers: tuple[str, ...] = ()) -> Sprite:
     """The image in `data`. The extension it was `named` with picks only the default output."""
     format = _recognise(data[:_HEAD], named)
     with _explained(format):
@@ -61,7 +60,7 @@ def decode_sprite(data: bytes, named: str = "", layers: tuple[str, ...] = ()) ->
     if layers and not format.layered:
         note = f"layers cannot be chosen in a {format.label} file, so all of it is outlined"
         sprite = replace(sprite, notes=(*sprite.notes, note))
-    name = named if named in FORMATS else format.name
+    name = format.name if named is None else named if named in FORMATS else "png"
     return sprite if sprite.format == name else replace(sprite, format=name)
 
 
@@ -81,7 +80,7 @@ def codec(name: str) -> ModuleType:
     return import_module(f"editor.formats.images.{name}")
 
 
-def _recognise(head: bytes, named: str) -> Format:
+def _recognise(head: bytes, named: str | None) -> Format:
     if found := _SIGNATURES.match(head):
         return FORMATS[str(found.lastgroup)]
     if not head:
@@ -90,7 +89,7 @@ def _recognise(head: bytes, named: str) -> Format:
         raise RimlineError("this is a Git LFS pointer, not the image: run `git lfs pull`")
     if head.startswith(b"ASEF"):
         raise RimlineError("this is an Adobe colour swatch file, not an Aseprite sprite")
-    if named in FORMATS:
+    if named and named in FORMATS:
         raise RimlineError(f"not a valid {FORMATS[named].label} file")
     raise RimlineError("not an image in a format that Rimline reads")
 

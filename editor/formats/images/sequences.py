@@ -63,9 +63,9 @@ def read_sequence(paths: Sequence[Path], layers: tuple[str, ...] = ()) -> Sprite
 
 def numbered_stems(stem: str, sources: Sequence[str]) -> list[str]:
     """Each source's output name, where `stem` was made from the name of any one of them."""
-    for source in sorted(sources, key=len, reverse=True):
-        if source in stem:
-            return [stem.replace(source, each, 1) for each in sources]
+    if named := [source for source in sources if source in stem]:
+        origin = min(named, key=lambda source: (stem.index(source), -len(source)))
+        return [stem.replace(origin, each, 1) for each in sources]
     numbers = [_number(source) for source in sources]
     if len(set(numbers)) < len(numbers):
         return [f"{stem}_{source}" for source in sources]

@@ -1,5 +1,6 @@
 """Choosing the files that a sprite is written as, and filling them."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from enum import Enum, auto
 
@@ -27,7 +28,8 @@ def choose(source: str, wanted: str | None, several: bool, numbered: bool) -> tu
     """The format and layout for a sprite that was read from the format `source`."""
     if wanted == SHEET:
         return FALLBACK, Layout.SHEET
-    format = FORMATS.get(wanted or source, FALLBACK)
+    origin = FORMATS.get(source, FALLBACK)
+    format = FORMATS[wanted] if wanted else origin
     if not format.writable:
         format = FALLBACK
     if not several:
@@ -35,8 +37,10 @@ def choose(source: str, wanted: str | None, several: bool, numbered: bool) -> tu
     if numbered:
         joined = wanted is not None and format.animates and format is not FALLBACK
         return format, Layout.ONE_FILE if joined else Layout.NUMBERED
-    if format is FALLBACK and source in FORMATS and FORMATS[source].codec == "aseprite":
+    if format is FALLBACK and origin.codec == "aseprite":
         return format, Layout.SHEET
+    if format is FALLBACK and origin.pages:
+        return format, Layout.NUMBERED
     return format, Layout.ONE_FILE if format.animates or format.pages else Layout.NUMBERED
 
 
@@ -54,8 +58,7 @@ def encode_images(
             format = FALLBACK
             label = "APNG" if len(parts[0].frames) > 1 else "PNG"
             notes.append(f"{obstacle}, so the result was written as {label}")
-    if sprite.traits.icc_profile and not format.profile:
-        notes.append(f"the colour profile was left out of the {format.label} file")
+    notes += _left_out(sprite, format)
     if layout is Layout.ONE_FILE:
         stems = [stem]
     elif sprite.numbered:
@@ -73,8 +76,17 @@ def reduce_images(sprite: Sprite, format: Format, layout: Layout) -> Sprite:
     if not _obstacle(parts, format):
         return sprite
     parts = [codec(format.codec).reduce(part) for part in parts]
-    frames = tuple(frame for part in parts for frame in part.frames)
-    return replace(sprite, frames=frames, plays=parts[0].plays)
+    return replace(sprite, frames=tuple(frame for part in parts for frame in part.frames))
+
+
+def _left_out(sprite: Sprite, format: Format) -> Iterator[str]:
+    if sprite.traits.icc_profile and not format.profile:
+        yield f"the colour profile was left out of the {format.label} file"
+    timed = FORMATS.get(sprite.format, FALLBACK).animates and not sprite.numbered
+    if timed and len(sprite.frames) > 1 and not format.animates:
+        yield f"{format.label} keeps every frame, but not their durations"
+    if sprite.slices or (sprite.tags and len(sprite.frames) > 1):
+        yield f"tags and slices were left out: the format {SHEET!r} keeps them"
 
 
 def _obstacle(parts: list[Sprite], format: Format) -> str | None:

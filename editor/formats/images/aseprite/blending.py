@@ -18,12 +18,14 @@ Mix = Callable[[_Ints, _Ints], _Ints]
 def _scaled(a: _Ints, b: _Ints | int) -> _Ints:
     """a × b / 255."""
     product = a * b + 128
-    return ((product >> 8) + product) >> 8
+    product += product >> 8
+    product >>= 8
+    return product
 
 
 def _divided(a: _Ints, b: _Ints) -> _Ints:
     """a × 255 / b, at most 255; 0 where a is."""
-    return np.minimum((a * 255 + b // 2) // np.maximum(b, 1), 255)
+    return np.asarray(np.minimum((a * 255 + b // 2) // np.maximum(b, 1), 255))
 
 
 def _screen(back: _Ints, source: _Ints) -> _Ints:
@@ -38,7 +40,7 @@ def _soft_light(back: _Ints, source: _Ints) -> _Ints:
     b, s = back / 255, source / 255
     lifted = np.where(b <= 0.25, ((16 * b - 12) * b + 4) * b, np.sqrt(b))
     mixed = np.where(s <= 0.5, b - (1 - 2 * s) * b * (1 - b), b + (2 * s - 1) * (lifted - b))
-    return (mixed * 255 + 0.5).astype(np.int32)
+    return np.asarray(mixed * 255 + 0.5, np.int32)
 
 
 def _luminance(color: _Unit) -> _Unit:
@@ -58,14 +60,14 @@ def _with_luminance(color: _Unit, of: _Unit) -> _Ints:
 def _with_saturation(color: _Unit, of: _Unit) -> _Unit:
     raised, wanted = color - color.min(axis=0), np.ptp(of, axis=0)
     spread = np.maximum(raised.max(axis=0), 1e-9)
-    return np.where(raised == spread, wanted, raised * wanted / spread)
+    return np.asarray(np.where(raised == spread, wanted, raised * wanted / spread))
 
 
 def _with_old_saturation(color: _Unit, of: _Unit) -> _Unit:
     """Older versions leave one of two equal lowest channels as it was."""
     red, green, blue = color
     left = ((red == green) & (green <= blue), (red > green) & (green == blue), blue < 0)
-    return np.where(left, color, _with_saturation(color, of))
+    return np.asarray(np.where(left, color, _with_saturation(color, of)))
 
 
 MODES: tuple[Mix | None, ...] = (
@@ -124,11 +126,11 @@ def _blended(back: _Ints, source: _Ints, mix: Mix | None, opacity: int) -> _Ints
 
     def over(color: _Ints) -> _Ints:
         step = (color - back[:3]) * alpha
-        return back[:3] + np.sign(step) * (abs(step) // np.maximum(total, 1))
+        return back[:3] + (step / np.maximum(total, 1)).astype(np.int32)
 
     color = over(source[:3])
     if mix:
         mixed = over(mix(back[:3], source[:3]))
         for weight in (back[3], _scaled(back[3], alpha)):
             color += _scaled(mixed - color, weight)
-    return np.vstack((color, total))
+    return np.concatenate((color, total[None]))

@@ -31,7 +31,7 @@ def _blocks(sprite: Sprite) -> Iterator[bytes]:
         repeats = min(sprite.plays and sprite.plays - 1, 0xFFFF)
         yield blocks.LOOP_START + repeats.to_bytes(2, "little") + b"\0"
     for at, (frame, delay) in enumerate(zip(frames, delays(frames), strict=True)):
-        indexed = shared or _index([frame], (frame.traits or sprite.traits).palette)
+        indexed = shared or _index([frame], None)
         assert indexed
         clear = _transparent(indexed.palette)
         control = _CLEAR_AFTER | (clear is not None)
@@ -45,9 +45,11 @@ def _blocks(sprite: Sprite) -> Iterator[bytes]:
 
 def _index(frames: Sequence[Frame], palette: Pixels | None) -> Indexed | None:
     """On the source's palette if GIF can hold it and there is room, else on a new one."""
-    usable = palette is not None and (palette[:, 3] < 255).sum() <= (palette[:, 3] == 0).any()
-    kept = index_frames(frames, palette, exact=False) if palette is not None and usable else None
-    return kept or index_frames(frames, np.empty((0, 4), np.uint8), exact=False)
+    # Without a transparent entry, some decoders clear a frame to an opaque colour.
+    starts = [np.zeros((1, 4), np.uint8), np.zeros((0, 4), np.uint8)]
+    if palette is not None and palette[palette[:, 3] < 255, 3].tolist() in ([], [0]):
+        starts.insert(0, palette)
+    return next(filter(None, (index_frames(frames, start, exact=False) for start in starts)), None)
 
 
 def _transparent(palette: Pixels) -> int | None:

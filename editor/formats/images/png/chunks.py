@@ -3,10 +3,12 @@
 import struct
 import zlib
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from deflate import crc32
 
 from editor.core.errors import RimlineError
+from editor.core.pixels import Pixels
 from editor.formats.images.samples import cut_short, rgb_profile
 from editor.sprite.model import Traits
 
@@ -50,8 +52,7 @@ def chunk(kind: bytes, body: bytes | bytearray, prefix: bytes = b"") -> list[byt
     return [_PREFIX.pack(len(prefix) + len(body), kind) + prefix, body, checksum.to_bytes(4)]
 
 
-def read_traits(found: Mapping[bytes, memoryview]) -> Traits:
-    """All but the palette."""
+def read_traits(found: Mapping[bytes, memoryview], palette: Pixels | None) -> Traits:
     carried = [(kind, bytes(found[kind])) for kind in _CARRIED if kind in found]
     dpi = None
     if len(density := found.get(b"pHYs", b"")) == 9:
@@ -64,13 +65,14 @@ def read_traits(found: Mapping[bytes, memoryview]) -> Traits:
         icc_profile=_read_profile(bytes(found[b"iCCP"])) if b"iCCP" in found else None,
         gamma=int.from_bytes(found.get(b"gAMA", b"")[:4]) / 100_000 or None,
         dpi=dpi,
+        palette=palette,
         png_chunks=tuple(carried),
     )
 
 
 def trait_chunks(traits: Traits) -> Iterator[tuple[bytes, bytes]]:
     if traits.icc_profile:
-        yield b"iCCP", b"ICC profile\0\0" + zlib.compress(traits.icc_profile)
+        yield b"iCCP", _packed_profile(traits.icc_profile)
     if traits.gamma:
         yield b"gAMA", _number(traits.gamma * 100_000)
     if traits.dpi:
@@ -82,6 +84,13 @@ def _number(value: float) -> bytes:
     return min(round(value), 0x7FFFFFFF).to_bytes(4)
 
 
+# A folder of small sprites often repeats one profile, which outweighs their pixels.
+@lru_cache(maxsize=2)
+def _packed_profile(profile: bytes) -> bytes:
+    return b"ICC\0\0" + zlib.compress(profile, 9)
+
+
+@lru_cache(maxsize=2)
 def _read_profile(body: bytes) -> bytes | None:
     inflater = zlib.decompressobj()
     try:

@@ -2,7 +2,6 @@
 
 import struct
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from typing import IO
 
 import numpy as np
@@ -45,9 +44,7 @@ def decode(data: bytes) -> Sprite:
         frames = tuple(_play(patches, scanlines, (width, height)))
     else:
         raise RimlineError(f"damaged APNG file: it has {len(patches)} of its {count} frames")
-    traits = chunks.read_traits(found)
-    if scanlines.palette is not None:
-        traits = replace(traits, palette=scanlines.palette)
+    traits = chunks.read_traits(found, scanlines.palette)
     sprite = Sprite(frames, plays=plays, traits=traits, notes=depth_notes(bits))
     if b"eXIf" in found:
         from editor.formats.images.exif import upright

@@ -14,6 +14,9 @@ from editor.sprite.model import Frame, Sprite, Traits
 
 _NO_FILTER, _UP_FILTER = 0, 2
 _LEVEL = 3
+_SMALL = 96 * 96 * 4
+"""Sprites up to this many bytes repeat a few colours, and compress best unfiltered."""
+_NO_TRAITS = Traits()
 _END = b"".join(chunk(b"IEND", b""))
 
 
@@ -21,7 +24,7 @@ def encode(sprite: Sprite) -> bytes:
     return _encode(sprite.frames, sprite.traits, sprite.plays)
 
 
-def encode_png(pixels: Pixels, traits: Traits = Traits(), indices: Pixels | None = None) -> bytes:  # noqa: B008
+def encode_png(pixels: Pixels, traits: Traits = _NO_TRAITS, indices: Pixels | None = None) -> bytes:
     """One image. With a palette in `traits` it is indexed, if its colours fit."""
     return _encode([Frame(pixels, indices=indices)], traits)
 
@@ -50,7 +53,7 @@ def _encode(frames: Sequence[Frame], traits: Traits, plays: int = 0) -> bytes:
 def _compress(image: Pixels) -> bytearray:
     rows = image.reshape(len(image), -1)
     filtered = np.empty((len(rows), rows.shape[1] + 1), np.uint8)
-    if image.ndim == 2:
+    if image.ndim == 2 or rows.size <= _SMALL:
         filtered[:, 0] = _NO_FILTER
         filtered[:, 1:] = rows
     else:

@@ -1,0 +1,74 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+from psd_tools import PSDImage
+
+from editor.core.errors import RimlineError
+from editor.formats.sprites import decode_image, decode_sprite, read_sprite
+from editor.sprite.options import SpriteOptions
+from tests.corpus import ART
+from tests.formats.images import made
+from tests.formats.images.made import BLACK, BLUE, CLEAR, GREEN, RED, WHITE, outlined
+from tests.formats.images.oracles import as_shown
+
+
+def saved(psd):
+    output = io.BytesIO()
+    psd.save(output)
+    return output.getvalue()
+
+
+def layered():
+    """A shadow at 0, a body at 3 in a group, a spark at 6, and a hidden sketch."""
+    psd = PSDImage.frompil(Image.new("RGBA", (7, 1)))
+
+    def dot(name, color, x):
+        return psd.create_pixel_layer(Image.new("RGBA", (1, 1), color), name=name, left=x)
+
+    dot("shadow", BLUE, 0)
+    psd.create_group([dot("body", RED, 3)], name="hero")
+    dot("spark", GREEN, 6)
+    dot("sketch", WHITE, 1).visible = False
+    return saved(psd)
+
+
+@pytest.mark.parametrize("name", ["body", "hero"])
+def test_only_chosen_layers_are_outlined_and_all_are_drawn(name, tmp_path):
+    options = SpriteOptions(layers=(name,))
+    sprite = read_sprite(made.written(tmp_path, "a.psd", layered()), options)
+    assert sprite.layers == ("shadow", "body", "spark")
+    row = outlined(sprite, options, canvas="keep").frames[0].pixels
+    assert np.array_equal(row, [[BLUE, CLEAR, BLACK, RED, BLACK, CLEAR, GREEN]])
+
+
+def test_a_hidden_layer_cannot_be_chosen():
+    with pytest.raises(RimlineError, match="no visible layer is named 'sketch'"):
+        decode_sprite(layered(), layers=("sketch",))
+
+
+@pytest.mark.parametrize("mode", ["1", "L", "LA", "RGB", "RGBA", "CMYK"])
+def test_colour_modes_without_a_white_fringe(mode):
+    image = Image.fromarray(made.noise()).convert(mode)
+    found = decode_image(saved(PSDImage.frompil(image)))
+    assert abs(as_shown(found) - as_shown(np.array(image.convert("RGBA")))).max() <= 1
+
+
+def test_a_flat_file_says_that_it_has_no_layers_to_choose():
+    sprite = decode_sprite(made.by_pillow(made.noise(), "PNG"), layers=("body",))
+    assert "layers cannot be chosen in a PNG" in sprite.notes[0]
+
+
+@pytest.mark.corpus
+@pytest.mark.parametrize(
+    ("name", "layer"),
+    [("semi-transparent-layers.psd", "Rectangle 1"), ("hidden-layer.psd", "Shape 1")],
+)
+def test_the_three_parts_add_up_to_photoshops_own_picture(name, layer):
+    frame = read_sprite(ART / "formats" / "psd" / name, SpriteOptions(layers=(layer,))).frames[0]
+    picture = Image.fromarray(frame.split.under)
+    for part in (frame.split.body, frame.split.over):
+        picture = Image.alpha_composite(picture, Image.fromarray(part))
+    assert 0 < (frame.split.body[..., 3] > 0).mean() < 1
+    assert abs(np.array(picture, int) - frame.pixels).max() <= 2
