@@ -34,7 +34,10 @@ class Header(QFrame):
         """Fill the menus with these, in the order of the table."""
         named = {action.objectName(): action for action in actions}
         for title, menu in self.menus.items():
-            menu.clear()
+            for old in menu.actions():  # PySide's `clear` would delete the tabs' actions.
+                menu.removeAction(old)
+                if old.isSeparator():
+                    old.deleteLater()
             for block in MENUS[title]:
                 if found := [named[each.name] for each in block if each.name in named]:
                     if not menu.isEmpty():

@@ -49,7 +49,7 @@ def show_about(parent: QWidget) -> None:
     body.addWidget(label("Licences", "heading"))
     body.addWidget(licences)
     dialog = _dialog(parent, "About Rimline", body)
-    dialog.resize(760, 540)
+    dialog.resize(720, 480)
     dialog.open()
 
 
@@ -59,6 +59,7 @@ def show_shortcuts(parent: QWidget) -> None:
     for headings in _SHORTCUT_COLUMNS:
         grid = QGridLayout()
         grid.setHorizontalSpacing(18)
+        grid.setVerticalSpacing(7)
         for tab, heading in headings.items():
             grid.addWidget(label(heading, "heading"), grid.rowCount(), 0)
             for command in COMMANDS.values():

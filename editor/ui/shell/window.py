@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu
 
@@ -23,6 +23,19 @@ if TYPE_CHECKING:
     from editor.ui.sprite.tab import SpriteTab
 
 
+class _ExposeRepainter(QObject):
+    """With a native OpenGL child, Qt no longer redraws what another window had covered."""
+
+    def __init__(self, window: QMainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Expose:
+            self._window.update()
+        return False
+
+
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
@@ -35,6 +48,7 @@ class MainWindow(QMainWindow):
         self.header = Header(self.tabs.bar, [self._bind_commands(), self._undo, self._redo])
         self._offered: list[QAction] = []
         self._is_shut_down = False
+        self._expose_repainter = _ExposeRepainter(self)
         self.setMenuWidget(self.header)
         self.setCentralWidget(self.tabs)
         self.setStatusBar(self.status)
@@ -121,6 +135,9 @@ class MainWindow(QMainWindow):
         tab = self.tabs.current
         self._undo.setEnabled(tab.history.can_undo)
         self._redo.setEnabled(tab.history.can_redo)
+        if "mesh" in self.tabs.built:
+            self.winId()  # Makes the handle, if the window has yet to be shown.
+            self.windowHandle().installEventFilter(self._expose_repainter)
         title = tab.windowTitle().replace("[*]", "[*][*]")  # Qt's mark for unsaved changes.
         self.setWindowTitle(f"{title} – Rimline" if title else "Rimline")
         if (actions := self.actions() + tab.actions()) != self._offered:

@@ -99,6 +99,7 @@ def ask_save(
 
 
 def _run(dialog: QFileDialog, settings: Settings, key: str) -> list[Path]:
+    dialog.resize(820, 520)  # Where the system has no dialog of its own.
     paths = [Path(name) for name in dialog.selectedFiles()] if dialog.exec() else []
     dialog.deleteLater()
     if paths:

@@ -1,7 +1,10 @@
+import gc
+import sys
+
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QMimeData, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QPlainTextEdit
@@ -45,8 +48,10 @@ def test_it_starts_on_the_sample_with_only_the_sprite_tab_built(window):
 @pytest.mark.parametrize("name", NAMES)
 def test_each_tab_fits_a_small_screen_and_offers_what_the_table_says(window, settle, name):
     bar = window.tabs.bar
-    click(bar, bar.tabRect(NAMES.index(name)).center())
-    settle()
+    for each in (*NAMES, name):
+        click(bar, bar.tabRect(NAMES.index(each)).center())
+        settle()
+    gc.collect()
     assert window.tab(name).isVisible()
     assert window.minimumSizeHint().width() <= 1000 and window.minimumSizeHint().height() <= 600
     listed = {each.name for each in COMMANDS.values() if name in (each.tabs.split() or [name])}
@@ -184,3 +189,20 @@ def test_about_and_the_shortcut_help(window):
     with answering(read):
         menu.actions()[-1].trigger()
     assert f"Rimline {__version__}" in texts and "MIT" in texts[-1]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems keep a covered window's pixels")
+def test_what_a_menu_covered_is_repainted_once_opengl_is_in_use(qtbot, window, settle):
+    def on_screen():
+        return window.screen().grabWindow(window.winId(), 100, 200, 200, 150).toImage()
+
+    for keys in ("Ctrl+2", "Ctrl+1"):
+        press(window, keys)
+        settle()
+    qtbot.wait(200)
+    before = on_screen()
+    menu = window.header.menus["&View"]
+    menu.popup(window.mapToGlobal(QPoint(100, 200)))
+    qtbot.waitUntil(lambda: on_screen() != before)
+    menu.hide()
+    qtbot.waitUntil(lambda: on_screen() == before)
