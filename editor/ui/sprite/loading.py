@@ -1,10 +1,10 @@
 """Reads sprites into the document off the UI thread, and again whenever they are saved."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from uuid import uuid4
 
 from PySide6.QtCore import QObject, Signal
 
@@ -38,6 +38,8 @@ class Loader(QObject):
         self.reloader = Worker(self, drop_stale=True)
         self._document = document
         self._read_with = SpriteOptions()
+        self._is_told = False
+        """Whether the options are coming from the batch, which need not hear them back."""
         self._watcher = SaveWatcher(self)
         self._watcher.saved.connect(self.reload)
         document.options.changed.connect(self._follow_options)
@@ -54,7 +56,9 @@ class Loader(QObject):
         else:
             self.opener.cancel()
             if options != document.options.value:
+                self._is_told = True
                 document.options.reset(options)
+                self._is_told = False
 
     def open_sample(self, name: str) -> None:
         """It counts as having no file, so that nothing is exported into Rimline's own folder."""
@@ -65,7 +69,7 @@ class Loader(QObject):
     def adopt(self, sprite: Sprite, name: str) -> None:
         """Open a sprite that has no file."""
         self.opener.cancel()
-        self._show(_Read(Origin(name, token=uuid4().hex), sprite, {}, SpriteOptions()))
+        self._show(_Read(Origin(name, token=os.urandom(16).hex()), sprite, {}, SpriteOptions()))
 
     def reload(self) -> None:
         document = self._document
@@ -102,7 +106,7 @@ class Loader(QObject):
             return
         if (options.layers, options.sequence) != (used.layers, used.sequence):
             self.reload()
-        if document.path:
+        if document.path and not self._is_told:
             self.options_edited.emit(document.path, options)
 
 

@@ -47,6 +47,10 @@ def from_image(image):
     return np.array(image.constBits()).reshape(image.height(), image.width(), 4)
 
 
+def spelled(option):
+    return option.replace("-", " ")
+
+
 class Artist:
     def __init__(self, window, folder, wait_until):
         self.window, self.folder, self.wait_until = window, folder, wait_until
@@ -101,10 +105,12 @@ class Artist:
         self.wait()
 
     def choose(self, dropdown, value):
-        QTest.keyClick(dropdown.box, Qt.Key.Key_Home)
-        for _ in range(dropdown.box.count()):
-            if dropdown.value != value:
-                QTest.keyClick(dropdown.box, Qt.Key.Key_Down)
+        box = dropdown.box
+        click(box)
+        self.wait_until(box.view().isVisible)
+        row = next(n for n in range(box.count()) if box.itemText(n).lower() == spelled(value))
+        box.view().setCurrentIndex(box.model().index(row, 0))
+        QTest.keyClick(box.view(), Qt.Key.Key_Return)
         assert dropdown.value == value
 
     def slide(self, name, places):
@@ -155,8 +161,9 @@ class Artist:
         return from_image(pane.grab().toImage())
 
     def seen(self, pane, x, y):
+        screen = self.screen(pane)
         point = self.point(pane, x, y) * pane.devicePixelRatio()
-        return tuple(self.screen(pane)[point.y(), point.x()].tolist())
+        return tuple(screen[point.y(), point.x()].tolist())
 
     def scroll(self, pane, point, notches):
         place, none = QPointF(point), Qt.MouseButton.NoButton

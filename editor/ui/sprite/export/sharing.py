@@ -14,6 +14,7 @@ from editor.formats.sprites import encode_sprite
 from editor.sprite.model import Frame, Sprite
 from editor.ui.shell.icons import icon
 from editor.ui.shell.tab import Tab
+from editor.ui.shell.transfer import copy_picture
 from editor.ui.shell.worker import Worker
 from editor.ui.sprite.document import Document
 from editor.ui.sprite.export.shipment import Shipment
@@ -37,12 +38,7 @@ class Copier(QObject):
 
     def _offer(self, made: tuple[Pixels, bytes]) -> None:
         pixels, png = made
-        data = QMimeData()
-        # Many programs drop a bitmap's alpha, but read it from a PNG. Windows has its own name.
-        for name in ("image/png", "PNG"):
-            data.setData(name, png)
-        data.setImageData(as_image(pixels).copy())
-        QApplication.clipboard().setMimeData(data)
+        copy_picture(pixels, png)
         self._hub.say(f"Copied the result, {pixels.shape[1]}×{pixels.shape[0]} px")
 
 

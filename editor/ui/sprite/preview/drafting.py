@@ -38,7 +38,8 @@ def pictures_for(recipe: Recipe, place: Place, sight: Sight, finished: Finished 
         art = subject.art.frames[place.frame].body
     else:
         assert subject.source.atlas
-        page = finished.source_page(place) if finished else 0
+        last = len(subject.pages) - 1
+        page = finished.source_page(place) if finished else min(place.page, last)
         original, art = subject.source.atlas.pages[page].pixels, subject.pages[page]
 
     result = bare = None

@@ -68,7 +68,6 @@ class Previewer(QObject):
 
     def stop(self) -> None:
         self._abandon_whole()
-        self._pause.stop()
         self._quick.cancel()
         self.recipe = None
 
@@ -87,10 +86,11 @@ class Previewer(QObject):
         self.recipe = Recipe(subject, document.style.value, options, document.format.value)
         if self.recipe != before:
             self._abandon_whole()
-            self._draw()
-        if self.finished:
-            self._pause.stop()
-        elif not self._whole.busy:
+            if self.finished:  # It is back where it was.
+                self._accept(self.finished)
+            else:
+                self._draw()
+        if not (self.finished or self._whole.busy):
             is_dragging = document.style.dragging or document.options.dragging
             self._pause.start(_PAUSE_MS if is_dragging else 0)
 
@@ -131,6 +131,7 @@ class Previewer(QObject):
             self.art_changed.emit(recipe.subject.bodies, cell)
 
     def _abandon_whole(self) -> None:
+        self._pause.stop()
         self._stop.set()
         self._whole.cancel()
 

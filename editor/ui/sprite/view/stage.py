@@ -90,7 +90,8 @@ class Stage(pg.GraphicsObject):
         painter.save()
         painter.setClipRegion(QRegion(area).subtracted(QRegion(canvas)))
         painter.fillRect(area, surround)
-        painter.setPen(QPen(QColor(128, 128, 128, 110), 0))
+        ink = 0 if surround.lightness() > 128 else 255
+        painter.setPen(QPen(QColor(ink, ink, ink, 56), 0))
         painter.drawRect(canvas.adjusted(-1, -1, 0, 0))
         if not visible.isEmpty():
             painter.setClipRect(area.intersected(canvas))

@@ -80,7 +80,7 @@ class Viewer(QWidget):
         is_retinted = self.look.tinting and pictures.precision != before.precision
         if is_retinted or (pictures.original, pictures.art) != (before.original, before.art):
             self.original.redraw()
-        self._is_fresh = pictures.result is not None
+        self._is_fresh = True
         self.result.redraw()
         self._read_out()
 

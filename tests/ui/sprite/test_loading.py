@@ -1,0 +1,165 @@
+"""Every way in, and following a file as it is saved."""
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from editor import Style, outline
+from editor.core.folders import resource
+from editor.sprite.model import Frame, Sprite
+from editor.sprite.options import SpriteOptions
+from tests.ui.driving import answering, click, pick_file
+from tests.ui.sprite.artist import BLACK, BLUE, RED, block, count, load, save
+
+
+def shows(artist, color):
+    """Waits until the settled result holds `color`."""
+    artist.wait_until(lambda: artist.tab.is_settled and count(artist.preview, color) > 0)
+
+
+def test_it_starts_on_our_samples_already_outlined(artist):
+    for name, method in (("pixel", "pixel"), ("painted", "smooth")):
+        sample = load(resource("samples", f"{name}.png"))
+        assert np.array_equal(artist.preview, outline(sample, Style()))
+        assert artist.tab.document.result.style.strokes[0].method == method
+        click(artist.tab.notices.buttons[0])
+        artist.wait()
+    artist.open(block())
+    assert not artist.tab.notices.isVisible()
+
+
+def test_open_by_dialog(artist):
+    with answering(pick_file(save(artist.folder / "héros [1].PNG", block(color=BLUE)))):
+        artist.press("Ctrl+O")
+    shows(artist, BLUE)
+    assert artist.window.windowTitle() == "héros [1].PNG – Rimline"
+
+
+def test_paste(artist):
+    image = QImage(5, 3, QImage.Format.Format_RGB32)
+    image.fill("blue")
+    QApplication.clipboard().setImage(image)
+    artist.press("Ctrl+V")
+    shows(artist, BLUE)
+    assert count(artist.result(), BLACK) == 16
+
+
+def test_a_sprite_sent_from_another_tab_opens_with_its_frames(artist):
+    sprite = Sprite((Frame(block(color=RED)), Frame(block(color=BLUE))))
+    artist.window.hub.sprite_sent.emit(sprite, "../run")
+    shows(artist, RED)
+    artist.press(".")
+    shows(artist, BLUE)
+
+
+@pytest.mark.parametrize("content", [None, b"", b"\x89PNG\r\n\x1a\n\0\0"])
+def test_a_bad_file_is_named_and_the_open_sprite_stays(artist, content):
+    artist.open(block(color=BLUE))
+    bad = artist.folder / "<b>bad.png" if content is None else artist.folder / "bad.png"
+    if content is not None:
+        bad.write_bytes(content)
+    artist.open_file(bad)
+    assert artist.tab.notices.text.startswith(f"{bad}: ")
+    assert count(artist.result(), BLUE) == 16
+
+
+def test_of_files_opened_in_quick_succession_the_last_stays(artist):
+    large = save(artist.folder / "large.png", block(side=1500))
+    small = save(artist.folder / "small.png", block(color=BLUE))
+    for path in (large, small):
+        artist.window.open_paths([path])
+    artist.wait()
+    assert count(artist.preview, BLUE) == 16
+
+
+class TestSavingFromAnotherProgram:
+    def test_keeps_the_zoom_and_style(self, artist):
+        path = artist.open(block())
+        artist.set(width=2)
+        artist.scroll(artist.viewer.result, artist.point(artist.viewer.result, 3, 3), 1)
+        place = artist.point(artist.viewer.result, 5, 5)
+        save(path, block(color=BLUE))
+        shows(artist, BLUE)
+        assert count(artist.preview, BLACK) == 36
+        assert artist.point(artist.viewer.result, 5, 5) == place
+
+    def test_by_rename_time_after_time(self, artist):
+        path = artist.open(block())
+        for color in (BLUE, RED):
+            save(artist.folder / "temporary.png", block(color=color)).replace(path)
+            shows(artist, color)
+        save(path, block(color=BLUE))
+        shows(artist, BLUE)
+
+    def test_by_deleting_first(self, artist):
+        path = artist.open(block())
+        path.unlink()
+        QTest.qWait(400)
+        assert not artist.tab.notices.isVisible()
+        save(path, block(color=BLUE))
+        shows(artist, BLUE)
+
+    def test_slowly(self, artist):
+        path = artist.open(block())
+        data = save(artist.folder / "next.png", block(color=BLUE)).read_bytes()
+        path.write_bytes(data[:40])
+        artist.wait_until(artist.tab.notices.isVisible)
+        assert count(artist.preview, RED) == 16
+        path.write_bytes(data)
+        shows(artist, BLUE)
+        assert not artist.tab.notices.isVisible()
+
+    def test_is_ignored_once_another_file_is_open(self, artist):
+        first = artist.open(block(), "first.png")
+        artist.open(block(), "second.png")
+        save(first, block(color=BLUE))
+        QTest.qWait(400)
+        artist.wait()
+        assert count(artist.preview, RED) == 16
+
+
+def test_a_batch_row_comes_with_its_options_and_edits_go_back(artist):
+    hub, edits, steps = artist.window.hub, [], []
+    hub.file_options_changed.connect(lambda *edit: edits.append(edit))
+    hub.file_stepped.connect(steps.append)
+    art = block()
+    art[art[..., 3] == 0] = BLUE
+    path, keyed = save(artist.folder / "row.png", art), SpriteOptions(key="blue")
+
+    hub.file_selected.emit(path, keyed)
+    artist.wait()
+    assert (count(artist.preview, BLUE), count(artist.preview, BLACK)) == (0, 16)
+    hub.file_selected.emit(path, None)
+    shows(artist, BLUE)
+    assert edits == []
+
+    click(artist.unfold(artist.tab.export_settings).form.control("bleed").box, (8, 13))
+    artist.press("Ctrl+Z")
+    assert edits == [(path, SpriteOptions(bleed=True)), (path, SpriteOptions())]
+    for key in ("Right", "Up"):
+        artist.press(key)
+    assert steps == [1, -1]
+
+
+def test_options_do_not_follow_to_the_next_file(artist):
+    artist.open(block(), "first.png")
+    artist.tab.document.options.update(outline_only=True)
+    artist.open(block(color=BLUE), "second.png")
+    artist.press("Ctrl+Z")
+    artist.wait()
+    assert count(artist.preview, BLUE) == 16
+
+
+def test_a_sequence_is_read_on_request_and_every_member_is_followed(artist):
+    second = save(artist.folder / "run_2.png", block())
+    artist.open(block(), "run_1.png")
+    artist.tab.document.options.update(sequence=True)
+    artist.wait()
+    artist.press(".")
+    save(second, block(color=BLUE))
+    shows(artist, BLUE)
+    artist.press("Ctrl+Z")
+    artist.wait()
+    assert len(artist.tab.document.sprite.frames) == 1
