@@ -104,7 +104,8 @@ def _placed(job: Job, args: Namespace) -> Job:
     is_folder = args.output.endswith(("/", os.sep)) or output.is_dir()
     if is_folder or not split_extension(output.name)[1]:
         return replace(job, output=output)
-    if len(job.inputs) != 1 or job.inputs[0].is_dir():
+    is_one = len(job.inputs) == 1 or getattr(args, "sequence", False)
+    if not is_one or job.inputs[0].is_dir():
         return replace(job, output=output)
     if args.name is not None:
         raise ParameterError("--name needs an output folder, but -o names a file")

@@ -17,7 +17,7 @@ from editor.strokes.style import Style
 VERSION = 1
 
 FileSettings = Mapping[str, Any]
-"""One file's own `precision` and `SpriteOptions`, over those of the job."""
+"""One file's own `SpriteOptions`, over those of the job."""
 
 _KEYS = ("version", "inputs", "exclude", "output", "name", "format", "options", "presets", "files")
 _KINDS: dict[type, str] = {list: "a list", dict: "a table", str: "text"}
@@ -38,15 +38,6 @@ class Job:
     format: str | None = None
     files: Mapping[Path, FileSettings] = field(default_factory=dict)
     exclude: tuple[Path, ...] = ()
-
-
-def apply_settings(
-    settings: FileSettings, style: Style, options: SpriteOptions
-) -> tuple[Style, SpriteOptions]:
-    rest = dict(settings)
-    if "precision" in rest:
-        style = replace(style, precision=rest.pop("precision"))
-    return style, options.updated(rest)
 
 
 def named_variant(name_or_file: str) -> Variant:
@@ -147,10 +138,10 @@ def _variant(value: object, folder: Path) -> Variant:
 def _settings(files: dict[str, Any], name: str) -> FileSettings:
     settings = _typed(files, name, dict)
     try:
-        style, options = apply_settings(settings, Style(), SpriteOptions())
+        options = SpriteOptions().updated(settings)
     except ParameterError as error:
         raise ParameterError(f"files.{name!r}: {error}") from None
-    return {key: getattr(style if key == "precision" else options, key) for key in settings}
+    return {key: getattr(options, key) for key in settings}
 
 
 def _table_of(job: Job, folder: Path, spell: Callable[[Path], str]) -> dict[str, Any]:

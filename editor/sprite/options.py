@@ -1,17 +1,24 @@
 """The settings that belong to one file, where a style suits many."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from editor.core.kinds import Color, Flag, ListOf, Number, OrWord, Pair, Text
 from editor.core.limits import MAX_SIDE
 from editor.core.params import Params, param
 from editor.sprite.cells import CellList
+from editor.strokes.style import Style
 
 _GAP = Number(0, 1024, "px", whole=True)
 
 
 @dataclass(frozen=True, kw_only=True)
 class SpriteOptions(Params):
+    precision: float | None = param(
+        None,
+        OrWord(Style.declared()["precision"].kind, ("none",)),
+        "Precision",
+        "Takes the place of the style's precision, for this file only.",
+    )
     key: str | None = param(
         None,
         OrWord(Color(), ("none", "auto")),
@@ -57,3 +64,8 @@ class SpriteOptions(Params):
         "Alpha bleed",
         "Gives transparent pixels the nearby edge's colour, so that filtering shows no fringe.",
     )
+
+    def applied_to(self, style: Style) -> Style:
+        """The style, with this file's own precision."""
+        own = self.precision
+        return style if own is None or own == style.precision else replace(style, precision=own)

@@ -64,11 +64,13 @@ def outline_sprites(
 
 def needed_padding(sprite: Sprite, style: Style, options: SpriteOptions = _DEFAULTS) -> int:
     """The least padding that never clips, on frames or cells of this sprite's sizes."""
+    style = options.applied_to(style)
     return max(least_padding(style, size) for size in _piece_sizes(sprite, options))
 
 
 def settle_sprite(sprite: Sprite, style: Style, options: SpriteOptions = _DEFAULTS) -> Style:
     """One method, palette and padding for every frame and cell of a keyed sprite."""
+    style = options.applied_to(style)
     if style.padding == "auto" and options.grid and not sprite.atlas:
         style = replace(style, padding=needed_padding(sprite, style, options))
     return settle(style, list({id(frame.body): frame.body for frame in sprite.frames}.values()))

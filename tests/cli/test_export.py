@@ -86,6 +86,14 @@ def test_one_files_method_and_sizes_are_told(export):
     assert export("art/a.png -o b.png --grid 3x6")[2].endswith("(pixel; cells 3×6 to 5×8 px)\n")
 
 
+def test_a_sequence_is_one_input(export):
+    sprite(ART / "run_1.png", RED)
+    sprite(ART / "run_2.png", BLUE)
+    assert export("art/run_1.png art/run_2.png --sequence -o out/run.gif")[0] == 0
+    with Image.open(OUT / "run.gif") as animation:
+        assert animation.n_frames == 2
+
+
 def test_a_folders_default_output(export):
     assert export("art")[0] == 0
     assert holds(Path("art_outlined/a.png"))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from editor import __version__
 from editor.core.limits import MAX_SIDE
-from editor.formats.job import Variant, apply_settings
+from editor.formats.job import Variant
 from editor.jobs.batch.sources import Settings
 from editor.jobs.output.marks import digest_of
 from editor.sprite.model import Sprite
@@ -44,8 +44,8 @@ class Recipes(dict[Settings, Recipe]):
         self._format = format
 
     def __missing__(self, settings: Settings) -> Recipe:
-        pairs = [apply_settings(dict(settings), style, self._options) for style in self._styles]
-        styles, options = tuple(style for style, _ in pairs), pairs[0][1]
+        options = self._options.updated(dict(settings))
+        styles = tuple(map(options.applied_to, self._styles))
         paddings = [
             _shared_padding(styles, partial(least_padding, size=(side, side)))
             for side in (1, MAX_SIDE)

@@ -87,4 +87,4 @@ def _library() -> list[Variant]:
     for entry in list_presets():
         with suppress(RimlineError):  # The preset list names a damaged one when it is chosen.
             variants.append(Variant(entry.name, read_preset(entry.path).style))
-    return variants
+    return [variant for variant in variants if variant.style.strokes]  # Others are for meshes.

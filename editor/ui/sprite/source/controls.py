@@ -12,7 +12,9 @@ def add_source_controls(slots: Slots) -> None:
     document = slots.document
     surveyor = Surveyor(document, slots.tab)
     slots.above.addWidget(Offers(document, surveyor, slots.eyedropper))
-    slots.side.addWidget(SourcePanel(document, surveyor, slots.eyedropper))
+    panel = SourcePanel(document, surveyor, slots.eyedropper)
+    slots.hub.file_selected.connect(panel.mark_batched)
+    slots.side.addWidget(panel)
     slots.below.addWidget(Timeline(document, slots.tab))
     slots.add_overlay(GridOverlay(document, slots.hub))
     slots.add_overlay(PivotOverlay(document))

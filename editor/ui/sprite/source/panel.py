@@ -1,11 +1,13 @@
 """The side panel's section for the open file. Each part shows only where it applies."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from editor.core.kinds import Number
 from editor.core.limits import MAX_SIDE
 from editor.sprite.grid import Grid
 from editor.sprite.options import SpriteOptions
+from editor.strokes.style import Style
 from editor.ui.sprite.document import Document
 from editor.ui.sprite.source.layers import LayerList
 from editor.ui.sprite.source.offers import use_grid
@@ -16,7 +18,7 @@ from editor.ui.widgets.color import ColorField
 from editor.ui.widgets.control import Control
 from editor.ui.widgets.eyedropper import Eyedropper
 from editor.ui.widgets.fields import NumberField, PairField
-from editor.ui.widgets.form import Form, FormRow
+from editor.ui.widgets.form import Form, FormRow, control_for
 from editor.ui.widgets.text import label
 
 _DECLARED = SpriteOptions.declared()
@@ -32,9 +34,14 @@ class SourcePanel(Section):
         self.key.switch.edited.connect(self._switch_key)
         self.grid = _Switched("Outline each cell alone", _cell_field())
         self.grid.switch.edited.connect(self._switch_grid)
+        slider = control_for(Style.declared()["precision"].kind)
+        self.precision = _Switched("Its own, for this file", slider)
+        self.precision.switch.edited.connect(self._switch_precision)
+        self._batched: Path | None = None
         self.sequence, self.layers = Check(), LayerList()
         limits = [f"{side:,} px" if side else "Auto" for side in _PAGE_LIMITS]
         controls: dict[str, Control] = {
+            "precision": self.precision,
             "key": self.key,
             "grid": self.grid,
             "spacing": _number_field("spacing"),
@@ -44,7 +51,7 @@ class SourcePanel(Section):
             "max_page": Dropdown(_PAGE_LIMITS, limits),
         }
         names = ("key", "grid", "spacing", "margin", "cells", "layers", "sequence", "max_page")
-        self.form = Form(SpriteOptions, names, controls=controls)
+        self.form = Form(SpriteOptions, ("precision", *names), controls=controls)
         self.form.rows["grid"].label.setText("Grid")
         self.form.bind(document.options)
         self.summary = label(role="muted", wrap=True)
@@ -54,6 +61,16 @@ class SourcePanel(Section):
         for signal in (surveyor.changed, document.sprite_changed, document.options.changed):
             signal.connect(self._refresh)
         self._refresh()
+
+    def mark_batched(self, path: Path) -> None:
+        """Only a file that shares its style with others needs a precision of its own."""
+        self._batched = path
+        self._refresh()
+
+    def _switch_precision(self, on: bool) -> None:
+        self._document.options.update(
+            precision=self._document.style.value.precision if on else None
+        )
 
     def _switch_key(self, on: bool) -> None:
         self._document.options.update(key=(self._surveyor.found.key or "#ff00ff") if on else None)
@@ -76,6 +93,8 @@ class SourcePanel(Section):
         self.sequence.box.setText(f"Join {found.numbered_files:,} numbered files")
         if options.key == "auto" and found.key:
             self.key.own.set_value(found.key)
+        is_batched = self._batched and self._batched == self._document.path
+        self._show_rows(("precision",), is_batched or options.precision is not None)
         self._show_rows(("key",), found.key or options.key)
         self._show_rows(("grid",), not sprite.atlas)
         self._show_rows(("spacing", "margin", "cells"), is_sheet)

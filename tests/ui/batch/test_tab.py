@@ -1,0 +1,301 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QObject, Qt, QUrl, Slot
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtTest import QTest
+
+from editor.formats.job import read_job
+from editor.formats.presets import Preset, save_preset
+from editor.jobs.output.folder import OutputFolder
+from editor.jobs.output.ledger import Ledger
+from editor.ui.batch.model import Column
+from editor.ui.batch.tab import BatchTab
+from editor.ui.sprite.source.panel import SourcePanel
+from tests.jobs.batches import (
+    BLUE,
+    RED,
+    block,
+    holds,
+    listing,
+    load,
+    rimline,
+    save,
+    sprite,
+    variant,
+)
+from tests.ui.batch.queues import banner_button, cells, click_row, place_of, statuses
+from tests.ui.conftest import TIMEOUT_MS
+from tests.ui.driving import LEFT, answering, click, drop, pick_file, press, press_button, type_into
+
+GHOST = (255, 0, 0, 100)
+
+
+@pytest.fixture
+def art(tmp_path):
+    sprite(tmp_path / "art/a.png", RED)
+    sprite(tmp_path / "art/sub/b.png", BLUE)
+    return tmp_path / "art"
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "art_outlined"
+
+
+@pytest.fixture
+def until(qtbot, settle):
+    def until(condition):
+        qtbot.waitUntil(lambda: bool(condition()), timeout=TIMEOUT_MS)
+        settle()
+
+    return until
+
+
+@pytest.fixture
+def queue(hub, show, art, until):
+    """Opens a tab on the folder as it is by then."""
+
+    def queue():
+        tab = show(BatchTab(hub))
+        tab.open_paths([art])
+        until(lambda: statuses(tab))
+        return tab
+
+    return queue
+
+
+@pytest.fixture
+def export(until):
+    def export(tab, button=None):
+        click(button or tab.export_button)
+        until(lambda: not tab.session.busy)
+
+    return export
+
+
+def tick(tab, name):
+    styles = tab.panel.variants
+    (item,) = styles.findItems(name, Qt.MatchFlag.MatchExactly)
+    styles.scrollToItem(item)
+    click(styles.viewport(), styles.visualItemRect(item).center())
+
+
+def test_rows_tell_the_method_warnings_and_faults_before_any_export(queue, art, out, until):
+    save(art / "opaque.png", block())
+    (art / "torn.png").write_bytes(b"\x89PNG")
+    (art / "a.png.meta").write_text("guid: 1")
+    tab = queue()
+    until(lambda: cells(tab, Column.METHOD) == ["pixel\n8×8", "pixel\n6×6", "", "pixel\n8×8"])
+    assert cells(tab, Column.FILE) == ["a.png", "opaque.png", "torn.png", "b.png\nsub"]
+    assert cells(tab, Column.OUTPUT)[3] == "sub/b.png"
+    assert statuses(tab) == ["Ready", "Ready", "Cannot be read", "Ready"]
+    assert "No transparency" in cells(tab, Column.STATUS)[1]
+    assert not out.exists()
+    click(tab.toolbar.filter.buttons[True])
+    assert cells(tab, Column.FILE) == ["opaque.png", "torn.png"]
+
+
+def test_thumbnails_show_before_and_after_and_follow_the_style(queue, hub, until):
+    tab = queue()
+
+    def colors(column):
+        area = tab.view.visualRect(tab.view.queue.index(0, column))
+        image = tab.view.viewport().grab(area).toImage()
+        return {image.pixelColor(x, image.height() // 2).name() for x in range(image.width())}
+
+    until(lambda: {"#ff0000", "#000000"} <= colors(Column.AFTER))
+    assert {"#ff0000", "#000000"} & colors(Column.BEFORE) == {"#ff0000"}
+    hub.style.set(variant(color="lime").style)
+    until(lambda: "#00ff00" in colors(Column.AFTER))
+
+
+def test_export_summary_retry_and_open_folder(queue, export, art, out):
+    whole = (art / "a.png").read_bytes()
+    (art / "a.png").write_bytes(whole[:50])
+    tab = queue()
+    export(tab)
+    assert (statuses(tab), tab.banner.text) == (["Failed", "Exported"], "1 exported, 1 failed.")
+    (art / "a.png").write_bytes(whole)
+    export(tab, banner_button(tab, "Retry Failed"))
+    assert holds(out / "a.png", RED)
+    assert holds(out / "sub/b.png", BLUE)
+
+    class Desktop(QObject):
+        @Slot(QUrl)
+        def open(self, url):
+            opened.append(url)
+
+    opened, desktop = [], Desktop()
+    QDesktopServices.setUrlHandler("file", desktop, "open")
+    click(banner_button(tab, "Open Folder"))
+    QDesktopServices.unsetUrlHandler("file")
+    assert opened == [QUrl.fromLocalFile(out)]
+    export(tab)
+    assert tab.banner.text == "2 up to date."
+
+
+def test_a_conflict_shows_beforehand_and_is_asked_about(queue, export, out):
+    theirs = sprite(out / "a.png", BLUE).read_bytes()
+    tab = queue()
+    assert statuses(tab) == ["Conflict", "Ready"]
+    for answer, names in (("Cancel", ["a.png"]), ("Skip", ["a.png", "sub/b.png"])):
+        with answering(press_button(answer, saying="a.png already exists")):
+            export(tab)
+        assert (listing(out), (out / "a.png").read_bytes()) == (names, theirs)
+    with answering(press_button("Replace")):
+        export(tab)
+    assert holds(out / "a.png", RED)
+
+
+def test_folder_name_format_and_variants(queue, export, tmp_path):
+    save_preset("wide", Preset(variant(width=3).style))
+    tab = queue()
+    (tmp_path / "build").mkdir()
+    with answering(pick_file(tmp_path / "build")):
+        click(tab.panel.folder)
+    tick(tab, "wide")
+    type_into(tab.panel.name.entry, "../{name}")
+    assert tab.setup.value.name == "{name}"
+    type_into(tab.panel.name.entry, "{preset}/{name}")
+    QTest.keyClicks(tab.panel.format.box, "w")
+    export(tab)
+    names = [f"{preset}/{name}.webp" for preset in ("outline", "wide") for name in ("a", "sub/b")]
+    assert listing(tmp_path / "build") == names
+    assert {load(tmp_path / "build" / name).shape for name in names} == {(12, 12, 4)}
+    assert holds(tmp_path / "build/wide/a.webp", width=3)
+
+
+def test_cancel(queue, out, until, qtbot):
+    tab = queue()
+    with OutputFolder(Ledger(out)):
+        click(tab.export_button)
+        qtbot.waitUntil(lambda: "Waiting" in tab.progress.text.text(), timeout=TIMEOUT_MS)
+        click(tab.progress.cancel)
+        until(lambda: not tab.session.busy)
+    assert tab.banner.text.startswith("Cancelled")
+    assert statuses(tab) == ["Ready", "Ready"]
+    assert tab.export_button.isVisible()
+
+
+def test_the_watch_switch(queue, art, out, until, tmp_path):
+    tab = queue()
+    click(tab.watch.box, (8, 13))
+    until(lambda: statuses(tab) == ["Exported"] * 2)
+    sprite(tmp_path / "draft.png", BLUE).replace(art / "a.png")
+    until(lambda: holds(out / "a.png", BLUE))
+    sprite(art / "new.png")
+    until(lambda: (out / "new.png").exists())
+    assert len(statuses(tab)) == 3
+
+
+def test_removing_rows_and_undoing_it(queue, export, out, until):
+    tab = queue()
+    click_row(tab, 0)
+    press(tab, "Del")
+    until(lambda: len(statuses(tab)) == 1)
+    export(tab)
+    assert listing(out) == ["sub/b.png"]
+    tab.history.undo()
+    until(lambda: statuses(tab) == ["Ready", "Up to date"])
+
+
+def test_new_art_joins_a_waiting_queue_and_replaces_a_finished_one(queue, export, tmp_path, until):
+    more, next_set = (sprite(tmp_path / name / f"{name}.png").parent for name in ("more", "next"))
+    tab = queue()
+    tab.open_paths([more])
+    until(lambda: len(statuses(tab)) == 3)
+    export(tab)
+    tab.open_paths([next_set])
+    until(lambda: len(statuses(tab)) == 1)
+    assert tab.session.plan.job.output == tmp_path / "next_outlined"
+    click(banner_button(tab, "Add to the Last One"))
+    until(lambda: statuses(tab) == ["Up to date"] * 3 + ["Ready"])
+
+
+def test_only_an_exported_result_is_offered_for_dragging(queue, export, hub, out, until):
+    tab = queue()
+    click_row(tab, 0)
+    assert tab.view.results() is None
+    export(tab)
+    assert tab.view.results().urls() == [QUrl.fromLocalFile(out / "a.png")]
+    hub.style.set(variant(width=2).style)
+    until(lambda: statuses(tab) == ["Changed"] * 2)
+    assert tab.view.results() is None
+
+
+def test_a_saved_job_repeats_the_tabs_export(queue, hub, art, out, tmp_path, settle):
+    sprite(art / "a.png", GHOST)
+    hub.style.set(variant(width=2).style)
+    tab = queue()
+    click_row(tab, 0)
+    own = tab.panel.precision
+    click(own.words.buttons[own.OWN])
+    type_into(own.own.field.entry, "0.2")
+    with answering(pick_file(tmp_path / "job.toml")):
+        press(tab, "Ctrl+Shift+S")
+    settle()
+    assert read_job(tmp_path / "job.toml").files == {art / "a.png": {"precision": 0.2}}
+    assert rimline("export", tmp_path / "job.toml").returncode == 0
+    assert [0, 0, 0, 255] in load(out / "a.png")[5].tolist()
+    assert holds(out / "sub/b.png", BLUE, width=2)
+
+
+def test_the_queue_survives_a_restart(queue, hub, show, until):
+    save_preset("wide", Preset(variant(width=3).style))
+    tab = queue()
+    tick(tab, "wide")
+    tick(tab, "Current style")
+    type_into(tab.panel.name.entry, "{name}_{preset}")
+    until(lambda: cells(tab, Column.OUTPUT) == ["a_wide.png", "sub/b_wide.png"])
+    again = show(BatchTab(hub))
+    until(lambda: statuses(again))
+    assert again.setup.value == tab.setup.value
+
+
+def test_ten_thousand_rows_cost_only_those_in_view(queue, art, until):
+    data = (art / "a.png").read_bytes()
+    for number in range(9_998):
+        (art / "sub" / f"n{number:04}.png").write_bytes(data)
+    tab = queue()
+    click_row(tab, 0)
+    press(tab, "Ctrl+End")
+    model = tab.view.queue
+    until(lambda: model.index(9_999, Column.METHOD).data())
+    assert len(model.items) == 10_000
+    assert sum(tab.view.previews.of(item) is not None for item in model.items) < 40
+
+
+def test_rows_show_in_the_sprite_tab_whose_keys_step_and_whose_options_stick(
+    window, art, out, until, export
+):
+    sprite(art / "sub/b.png", GHOST)
+    assert drop(window, [art])
+    tab, document = window.tab("batch"), window.sprite_tab.document
+    until(lambda: statuses(tab))
+    click_row(tab, 0)
+    until(lambda: document.path == art / "a.png")
+    QTest.mouseDClick(tab.view.viewport(), LEFT, pos=place_of(tab, 0))
+    assert window.tabs.current_name == "sprite"
+    press(window, "Right")
+    until(lambda: document.path == art / "sub/b.png")
+    own = window.findChild(SourcePanel).precision
+    click(own.switch.box, (8, 13))
+    type_into(own.own.field.entry, "0")
+    window.sprite_tab.setFocus()
+    until(lambda: document.result and document.result.sprite.frames[0].pixels[..., 3].max() == 255)
+    previewed = document.result.sprite.frames[0].pixels
+    press(window, "Left")
+    until(lambda: document.path == art / "a.png")
+    assert document.options.value.precision is None
+    press(window, "Ctrl+3")
+    export(tab)
+    assert holds(out / "a.png")
+    assert np.array_equal(load(out / "sub/b.png"), previewed)
+
+
+def test_a_dropped_job_fills_the_tab(window, art, tmp_path, until):
+    job = tmp_path / "job.toml"
+    rimline("export", art, "-o", tmp_path / "build", "--width", 3, "--save-job", job)
+    assert drop(window, [job])
+    until(lambda: statuses(window.tab("batch")) == ["Up to date"] * 2)
+    assert window.hub.style.value.strokes[0].width == 3
