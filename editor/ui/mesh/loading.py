@@ -12,18 +12,18 @@ from editor.formats.models import read_model
 from editor.formats.models.demo import demo_scene
 from editor.formats.models.textures import read_texture
 from editor.jobs.render import map_files
-from editor.scene.geometry import Bounds
 from editor.scene.material import Texture
 from editor.scene.scene import WHOLE, Scene, SceneObject, side_by_side
 from editor.scene.style import MeshStyle
 from editor.ui.mesh.stage import Stage
+from editor.ui.mesh.view.steering import Subject
 from editor.ui.shell.worker import Worker
 
 
 @dataclass(frozen=True)
 class Loaded:
     scene: Scene
-    bounds: Bounds
+    subject: Subject
     errors: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -41,7 +41,7 @@ def load_models(paths: Sequence[Path], style: MeshStyle) -> Loaded:
             objects.append(SceneObject(model, style, frozenset() if objects else WHOLE))
             notes += [f"{path.name}: {note}" for note in model.notes]
     scene = _prepared(side_by_side(objects))
-    return Loaded(scene, scene.bounds(), errors, notes)
+    return Loaded(scene, Subject.of(scene), errors, notes)
 
 
 def load_demo(style: MeshStyle) -> Loaded:
@@ -52,7 +52,7 @@ def load_demo(style: MeshStyle) -> Loaded:
         scene = scene.changed(
             index, style=own, selection=WHOLE if each.model.clips else frozenset()
         )
-    return Loaded(_prepared(scene), scene.bounds())
+    return Loaded(_prepared(scene), Subject.of(scene))
 
 
 class MapLoader(QObject):

@@ -128,7 +128,7 @@ class Workspace(QWidget):
         if loaded.scene.objects:
             self._is_demo = is_demo
             self.stage.open(loaded.scene)
-            self.viewport.steering.begin(loaded.bounds, self.viewport.aspect)
+            self.viewport.steering.begin(loaded.subject, self.viewport.aspect)
             names = ", ".join(each.model.sources[0].name for each in loaded.scene.objects)
             self._tab.set_title("Demo scene" if is_demo else names)
         elif not self.stage.objects:

@@ -5,25 +5,29 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from threading import Event
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication
 
 from editor.core.child import call_in_child
 from editor.core.errors import RimlineError
+from editor.formats.encoded import Encoded
+from editor.formats.sprites import encode_sprite
 from editor.jobs.bake import Bake, bake_in_child, check_target, export_bake
 from editor.jobs.errors import Conflict
 from editor.jobs.publish import Exported, export_sprite
-from editor.jobs.render import source_files
+from editor.jobs.render import Progress, source_files
 from editor.scene.shots import BakeOptions
 from editor.sprite.model import Frame, Sprite
-from editor.ui.mesh.export.dialogs import BakeDialog, OptionsDialog
+from editor.strokes.style import Style
+from editor.ui.mesh.export.bake_dialog import BakeDialog
+from editor.ui.mesh.export.dialog import OptionsDialog
 from editor.ui.mesh.export.picture import PictureOptions, take_picture
 from editor.ui.mesh.export.task import Task
 from editor.ui.mesh.memory import recall, remember
 from editor.ui.mesh.view.viewport import Viewport
 from editor.ui.shell.hub import Hub
+from editor.ui.shell.transfer import copy_picture
 from editor.ui.widgets.dialogs import ask_save, confirm, show_error
 
 _ANIMATIONS = "GIF (*.gif);;Animated PNG (*.apng);;WebP (*.webp)"
@@ -69,21 +73,20 @@ class Exporter(QObject):
             options = replace(options, pitch=round(camera.pitch), ortho=camera.ortho)
         if turntable:
             options = replace(options, yaw=round(camera.yaw))
-        dialog = BakeDialog(self._viewport, self._hub, subject, options)
+        dialog = BakeDialog(self._viewport, subject, options, self._hub.style.value)
         if not dialog.ask():
             return
         request = Bake(subject, dialog.options.value, dialog.clips, dialog.stroke_style)
         remember(self._hub.settings, key, request.options)
         name = _stem(subject.name, *(subject.model.clips[clip].name for clip in request.clips[:1]))
         if dialog.sending:
-            self._bake(request, partial(self._send, name))
+            self._bake(replace(request, style=None), partial(self._send, name, style=request.style))
             return
         default = f"{name}_turntable.gif" if turntable else f"{name}.png"
         kinds = _ANIMATIONS if turntable else f"Sheet and JSON (*.png);;{_ANIMATIONS}"
         if target := self._ask_target(default, kinds):
-            check_target(target)
             write = partial(export_bake, request=request, target=target)
-            self._bake(request, partial(self._write, write))
+            self._bake(request, partial(self._write, write), target)
 
     @property
     def _view_size(self) -> tuple[int, int]:
@@ -99,7 +102,14 @@ class Exporter(QObject):
         return ask_save(self._viewport, settings, "folder.mesh", "Export", name, kinds, False)
 
     def _picture(self, options: PictureOptions, take: Callable[[Sprite], object]) -> None:
-        view = self._stage.scene, self._viewport.steering.camera, options
+        # A picture that is narrower than the view still shows all of it.
+        narrowing = options.size[0] / options.size[1] / self._viewport.aspect
+        camera = self._viewport.steering.camera
+        view = (
+            self._stage.scene,
+            replace(camera, distance=camera.distance / min(narrowing, 1)),
+            options,
+        )
         self.task.start(
             "Drawing",
             lambda _, cancel: Sprite((Frame(call_in_child(take_picture, *view, cancel=cancel)),)),
@@ -107,8 +117,15 @@ class Exporter(QObject):
             self._fail,
         )
 
-    def _bake(self, request: Bake, take: Callable[[Sprite], object]) -> None:
-        self.task.start("Drawing frame", partial(bake_in_child, request), take, self._fail)
+    def _bake(
+        self, request: Bake, take: Callable[[Sprite], object], target: Path | None = None
+    ) -> None:
+        def work(progress: Progress, cancel: Event) -> Sprite:
+            if target:
+                check_target(request, target)
+            return bake_in_child(request, progress, cancel)
+
+        self.task.start("Baking", work, take, self._fail)
 
     def _write(
         self, write: Callable[..., Exported], sprite: Sprite, allowed: tuple[Path, ...] = ()
@@ -116,7 +133,7 @@ class Exporter(QObject):
         def refused(error: RimlineError) -> None:
             if not isinstance(error, Conflict):
                 self._fail(error)
-            elif confirm(self._viewport, f"Replace {error.path.name}?", "Replace", str(error)):
+            elif confirm(self._viewport, f"{error.path.name} {error.cause}.", "Replace"):
                 self._write(write, sprite, (*allowed, error.path))
 
         def report(exported: Exported) -> None:
@@ -126,15 +143,18 @@ class Exporter(QObject):
         work = partial(write, sprite, overwrite=allowed)
         self.task.start("Writing", lambda *_: work(), report, refused, cancellable=False)
 
-    def _send(self, name: str, sprite: Sprite) -> None:
+    def _send(self, name: str, sprite: Sprite, style: Style | None = None) -> None:
+        """The strokes are left to the sprite tab, where they can still be tuned."""
+        if style:
+            self._hub.style.set(style)
         self._hub.sprite_sent.emit(sprite, name)
 
     def _copy(self, sprite: Sprite) -> None:
-        pixels = sprite.frames[0].pixels
-        height, width = pixels.shape[:2]
-        image = QImage(pixels.data, width, height, QImage.Format.Format_RGBA8888)
-        QApplication.clipboard().setImage(image.copy())
-        self._hub.say(f"Copied {width}×{height} px")
+        def offer(encoded: Encoded) -> None:
+            copy_picture(sprite.frames[0].pixels, encoded.files[0][1])
+            self._hub.say("Copied the picture")
+
+        self.task.start("Copying", lambda *_: encode_sprite(sprite, "copy"), offer, self._fail)
 
     def _fail(self, error: RimlineError) -> None:
         show_error(self._viewport, str(error))

@@ -10,7 +10,7 @@ from editor.core.kinds import Choice, Flag, Number, Pair
 from editor.core.limits import MAX_SIDE
 from editor.core.params import Params, param
 from editor.core.pixels import Pixels
-from editor.jobs.render import Progress, draw
+from editor.jobs.render import draw
 from editor.scene.camera import Camera
 from editor.scene.scene import Scene
 
@@ -33,15 +33,13 @@ class PictureOptions(Params):
     hard_edges: bool = param(False, Flag(), "Hard edges", "No anti-aliasing, for pixel art.")
 
 
-def take_picture(
-    scene: Scene, camera: Camera, options: PictureOptions, progress: Progress | None = None
-) -> Pixels:
+def take_picture(scene: Scene, camera: Camera, options: PictureOptions) -> Pixels:
     width, height = options.size
     if options.framing == "fit" and len(points := scene.points()):
         margin = 1 + math.ceil(max(each.style.outline_width for each in scene.objects))
         fill = max(1 - 2 * margin / width, 0.1), max(1 - 2 * margin / height, 0.1)
         camera = camera.fitted(points, width / height, fill)
-    (pixels,) = draw([(scene, camera)], options.size, hard=options.hard_edges, progress=progress)
+    (pixels,) = draw([(scene, camera)], options.size, hard=options.hard_edges)
     rows, columns = (np.flatnonzero(pixels[..., 3].any(axis=axis)) for axis in (1, 0))
     if not len(rows):
         raise RimlineError("There is nothing in view to make a picture of")

@@ -21,12 +21,12 @@ class FalloffPlot(pg.PlotWidget):
         self.setToolTip(tooltip("The rim's strength as a surface turns away from the eye."))
         plot = self.getPlotItem()
         plot.hideButtons()
-        plot.setContentsMargins(0, 8, 20, 0)
+        plot.setContentsMargins(0, 8, 16, 0)
         plot.setMouseEnabled(False, False)
         plot.setRange(xRange=(0, 90), yRange=(0, 1.03), padding=0)
         font = self.font()
         font.setPixelSize(11)
-        ticks = {"left": [(0, ""), (1, "1")], "bottom": [(0, "Facing"), (45, "45°"), (90, "Edge")]}
+        ticks = {"left": [(0, ""), (1, "1")], "bottom": [(0, "0°"), (45, "45°"), (90, "90°")]}
         for side, labels in ticks.items():
             axis = plot.getAxis(side)
             axis.setTicks([labels])

@@ -21,6 +21,16 @@ from editor.ui.widgets.scales import Scale, Stop
 from editor.ui.widgets.text import ElidedLabel, label, tooltip
 
 _INTENSITY = Scale((Stop(0, 0), Stop(0.5, 2, 0.05), Stop(0.75, 6, 0.1), Stop(1, 16, 0.5)))
+_SHORT_LABELS = {
+    "rim_color": "Colour",
+    "outline_color": "Colour",
+    "xray_color": "Hidden",
+    "light_color": "Colour",
+    "light_yaw": "Yaw",
+    "light_pitch": "Pitch",
+    "color_space": "Space",
+}
+"""Under a section's title."""
 
 
 class MaterialPanel(SidePanel):
@@ -88,6 +98,8 @@ class MaterialPanel(SidePanel):
     def _form(self, *names: str, alpha: bool = False) -> Form:
         form = Form(MeshStyle, names, self._eyedropper, alpha=alpha)
         form.edited.connect(lambda name, value, final: self._stage.edit({name: value}, final))
+        for name in _SHORT_LABELS.keys() & names:
+            form.rows[name].label.setText(_SHORT_LABELS[name])
         self._forms.append(form)
         return form
 

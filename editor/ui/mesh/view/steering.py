@@ -1,18 +1,44 @@
 """The camera, and its glides."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QEasingCurve, QObject, QVariantAnimation, Signal
 
 from editor.scene.camera import Camera
-from editor.scene.geometry import Bounds
+from editor.scene.geometry import Bounds, Floats, bounds_of
 from editor.scene.occlusion import clear_view
+from editor.scene.scene import Scene
 from editor.ui.mesh.stage import Stage
 from editor.ui.shell.worker import Worker
 
 _GLIDE_MS = 400
 _FIRST_YAW, _FIRST_PITCH = 20, 15
+_FILL = (0.8, 0.8)
+_ENOUGH_POINTS = 50_000
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a view is framed on. It is slow to find, and quick to frame."""
+
+    points: Floats
+    bounds: Bounds
+    scene_bounds: Bounds
+
+    @classmethod
+    def of(cls, scene: Scene, selected: bool = False) -> "Subject":
+        clouds = [each.points(each.selected_parts) for each in scene.objects if each.selected_parts]
+        points = np.concatenate(clouds) if selected and clouds else scene.points()
+        sample = points[:: 1 + len(points) // _ENOUGH_POINTS]
+        return cls(sample, bounds_of([points]), scene.bounds())
+
+    def framed(self, camera: Camera, aspect: float) -> Camera:
+        """Fitted to the points, as the corners of their box would leave the view half empty."""
+        camera = camera.framed(self.bounds, aspect, self.scene_bounds)
+        closer = camera.distance_to_fit(self.points, aspect, _FILL) if len(self.points) else 0
+        return replace(camera, distance=closer or camera.distance)
 
 
 class Steering(QObject):
@@ -45,10 +71,10 @@ class Steering(QObject):
         self._planner.cancel()
         self._glide.stop()
 
-    def begin(self, bounds: Bounds, aspect: float) -> None:
+    def begin(self, subject: Subject, aspect: float) -> None:
         """The first view of a new scene."""
         camera = Camera(yaw=_FIRST_YAW, pitch=_FIRST_PITCH, ortho=self.camera.ortho)
-        self.jump(camera.framed(bounds, aspect))
+        self.jump(subject.framed(camera, aspect))
 
     def set_ortho(self, ortho: bool) -> None:
         self.jump(replace(self.camera, ortho=ortho))
@@ -57,7 +83,7 @@ class Steering(QObject):
         scene, camera = self._stage.scene, self.camera
         if any(each.visible_parts for each in scene.objects):
             self._planner.submit(
-                lambda: camera.framed(scene.selection_bounds(), aspect, scene.bounds()),
+                lambda: Subject.of(scene, selected=True).framed(camera, aspect),
                 self._glide_to,
             )
 

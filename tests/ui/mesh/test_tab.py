@@ -1,0 +1,87 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from tests.gltf import Gltf
+from tests.ui.driving import drop
+from tests.ui.mesh.looking import GOLD, count, on_screen, seen, write_quads
+
+
+def names(mesh):
+    return [each.name for each in mesh.stage.objects]
+
+
+def test_dropped_files_lie_side_by_side_and_a_bad_one_fails_alone(window, mesh, rest, tmp_path):
+    (tmp_path / "broken.glb").write_bytes(b"glTF\x02")
+    good = [write_quads(tmp_path / name) for name in ("a.glb", "b.gltf")]
+    assert drop(window, [good[0], tmp_path / "broken.glb", good[1]])
+    rest()
+    assert names(mesh) == ["a", "b"]
+    first, second = (on_screen(mesh, each.points())[:, 0] for each in mesh.stage.scene.objects)
+    assert 0 < first.min() < first.max() < second.min() < second.max() < mesh.viewport.width()
+    assert "broken.glb" in mesh.banner.text
+    assert not mesh.playback.isVisible()
+
+
+def test_damaged_file_leaves_a_scene_showing(window, settle, tmp_path):
+    (tmp_path / "broken.glb").write_bytes(b"nothing")
+    window.open_paths([tmp_path / "broken.glb"])
+    settle()
+    mesh = window.tab("mesh").workspace
+    assert names(mesh) == ["Cube", "Robot", "Sphere"]
+    assert "broken.glb" in mesh.banner.text
+
+
+@pytest.mark.parametrize("size", [1e-4, 1e5])
+def test_model_is_framed_whatever_its_units_and_a_missing_texture_is_named(
+    window, mesh, rest, tmp_path, size
+):
+    gltf = Gltf()
+    texture = {"index": gltf.add("textures", source=gltf.add("images", uri="lost.png"))}
+    material = gltf.add("materials", pbrMetallicRoughness={"baseColorTexture": texture})
+    node = gltf.add("nodes", mesh=gltf.quad(material=material), scale=[size] * 3)
+    gltf.add("scenes", nodes=[node])
+    window.open_paths([gltf.save(tmp_path / "quad.gltf")])
+    rest()
+    assert "lost.png" in mesh.banner.text
+    pixels = seen(mesh)
+    assert 0.3 < np.mean((pixels != pixels[0, 0]).any(axis=-1)) < 0.8
+    assert count(pixels, GOLD) > 1000
+
+
+_WITHOUT_OPENGL = """
+import sys
+from pathlib import Path
+from PySide6.QtOpenGLWidgets import QOpenGLWidget
+from PySide6.QtWidgets import QLabel
+from editor.ui.shell.application import Application
+
+app = Application()
+window = app.window
+window.start([Path(sys.argv[1])])
+window.show()
+print([each.text() for each in window.tab("mesh").findChildren(QLabel) if each.isVisible()])
+print("widgets:", len(window.findChildren(QOpenGLWidget)))
+window.tabs.show_tab("sprite")
+window.sprite_tab.painted.connect(lambda: (print("painted"), app.quit()))
+app.exec()
+window.shut_down()
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="OpenGL is withheld in ways that are Linux's")
+@pytest.mark.parametrize(
+    "setting",
+    [{"QT_XCB_GL_INTEGRATION": "none"}, {"MESA_GL_VERSION_OVERRIDE": "2.1"}],
+    ids=["none", "old"],
+)
+def test_without_opengl_the_tab_says_so_and_sprites_work(tmp_path, setting):
+    command = [sys.executable, "-c", _WITHOUT_OPENGL, write_quads(tmp_path / "quad.glb")]
+    environment = os.environ | {"LIBGL_ALWAYS_SOFTWARE": "1"} | setting
+    result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+    assert "needs OpenGL 3.3" in result.stdout
+    assert "widgets: 0\npainted" in result.stdout
+    assert "Traceback" not in result.stderr
