@@ -3,6 +3,7 @@
 import gc
 import os
 import signal
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from editor import __version__
 from editor.core.folders import resource
-from editor.ui.shell.errors import ErrorReporter
+from editor.ui.shell.errors import ErrorReporter, report_failed_start
 from editor.ui.shell.theme import apply_theme
 from editor.ui.shell.window import MainWindow
 
@@ -26,7 +27,11 @@ class Application(QApplication):
         self.setDesktopFileName("rimline")
         self.setWindowIcon(QIcon(str(resource("app", "icon.svg"))))
         apply_theme(self)
-        self.window = MainWindow()
+        try:
+            self.window = MainWindow()
+        except Exception as error:
+            report_failed_start(error)
+            raise SystemExit(1) from error
         ErrorReporter(self.window).install()
         collector = QTimer(self, interval=250)
         collector.timeout.connect(_collect_garbage)
@@ -37,7 +42,10 @@ class Application(QApplication):
             signal.signal(number, lambda number, _: self.exit(128 + number))
         if os.environ.get("RIMLINE_QUIT_AFTER_PAINT"):
             self.window.sprite_tab.painted.connect(self._report_paint)
-        self.window.start(paths)
+        try:
+            self.window.start(paths)
+        except Exception as error:  # As it would be from the event loop.
+            sys.excepthook(type(error), error, error.__traceback__)
         self.window.show()
         gc.freeze()  # What start-up made stays for good, so no collection need visit it.
         status = self.exec()

@@ -60,23 +60,29 @@ class ErrorReporter(QObject):
     def _apologise(self, error: BaseException) -> None:
         if not isValid(self) or self._window.findChild(QMessageBox, "unexpected"):
             return
-        cause = traceback.format_exception_only(error)[0].strip()[:300]
-        box = message_box(
-            self._window,
-            "error",
-            "Something went wrong inside Rimline. You can carry on.",
-            f"{cause}\n\nThe details are in {log_path()}",
-        )
-        box.setObjectName("unexpected")
-        box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Close))
-        show_log = box.addButton("Open Log", QMessageBox.ButtonRole.ActionRole)
-        show_log.clicked.connect(lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(log_path())))
+        box = _apology(self._window, "Something went wrong in Rimline. You can carry on.", error)
         box.finished.connect(self._closed)
         box.open()
 
     def _closed(self) -> None:
         self._showing = False
         self._quiet_until = time.monotonic() + _QUIET_SECONDS
+
+
+def report_failed_start(error: Exception) -> None:
+    """Started from a desktop icon, the program would otherwise just not appear."""
+    _log("".join(traceback.format_exception(error)))
+    _apology(None, "Rimline could not start.", error).exec()
+
+
+def _apology(parent: QWidget | None, text: str, error: BaseException) -> QMessageBox:
+    cause = traceback.format_exception_only(error)[0].strip()[:300]
+    box = message_box(parent, "error", text, f"{cause}\n\nThe details are in {log_path()}")
+    box.setObjectName("unexpected")
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Close))
+    show_log = box.addButton("Open Log", QMessageBox.ButtonRole.ActionRole)
+    show_log.clicked.connect(lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(log_path())))
+    return box
 
 
 def _log(trace: str) -> None:

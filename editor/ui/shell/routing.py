@@ -1,7 +1,11 @@
 """Decides which tab each opened path is for."""
 
+# `Path.is_dir` raises for a forbidden or overlong path, which is the tab's to explain.
+# ruff: noqa: PTH112
+
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from os.path import isdir
 from pathlib import Path
 
 from editor.formats.atlases.finding import ATLAS_SUFFIXES
@@ -24,7 +28,7 @@ def route(paths: Sequence[Path]) -> Routes:
     models: list[Path] = []
     art: list[Path] = []
     for path in dict.fromkeys(paths):
-        if is_model(path) and not path.is_dir():
+        if is_model(path) and not isdir(path):
             models.append(path)
         elif _is_toml(path) and not _is_job(path):
             routes.presets.append(path)
@@ -33,7 +37,7 @@ def route(paths: Sequence[Path]) -> Routes:
     if models:
         art = [path for path in art if path.suffix.lower() not in _MODEL_COMPANIONS]
     if art:
-        is_single = len(art) == 1 and not (art[0].is_dir() or _is_toml(art[0]))
+        is_single = len(art) == 1 and not (isdir(art[0]) or _is_toml(art[0]))
         routes.tabs["sprite" if is_single else "batch"] = art
     if models:
         routes.tabs["mesh"] = models
@@ -56,7 +60,7 @@ def open_filter() -> str:
 
 
 def _is_toml(path: Path) -> bool:
-    return path.suffix.lower() == ".toml" and not path.is_dir()
+    return path.suffix.lower() == ".toml" and not isdir(path)
 
 
 def _is_job(path: Path) -> bool:

@@ -38,7 +38,8 @@ class _Histogram(Track):
         ]
         painter.setClipRect(clip)
         painter.setBrush(QColor(color))
-        painter.drawRects([QRectF(x, area.bottom() - h, pitch - 1, h + 1) for x, h in tops])
+        floor = QRectF(area.left(), area.bottom(), area.width() - 1, 1)
+        painter.drawRects([floor, *(QRectF(x, area.bottom() - h, pitch - 1, h) for x, h in tops)])
         painter.setClipping(False)
 
 

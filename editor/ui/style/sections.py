@@ -14,7 +14,7 @@ from editor.ui.style.precision import PrecisionSlider
 from editor.ui.style.stack import Stack
 from editor.ui.style.stroke_list import StrokeList
 from editor.ui.widgets.choices import Segmented, WordOr
-from editor.ui.widgets.chrome import Section, tool_button
+from editor.ui.widgets.chrome import ICON_BESIDE_TEXT, Section, tool_button
 from editor.ui.widgets.color import ColorField
 from editor.ui.widgets.eyedropper import Eyedropper
 from editor.ui.widgets.fields import PairField
@@ -50,7 +50,8 @@ class StrokeSection(Section):
         self.precision = PrecisionSlider(_kind(Style, "precision"))
         threshold = Form(Style, ["precision"], controls={"precision": self.precision})
         threshold.bind(hub.style)
-        self.unity = QPushButton(icon("copy"), " Copy Unity Values")
+        self.unity = QPushButton(icon("copy"), "Copy Unity Values")
+        self.unity.setIconSize(ICON_BESIDE_TEXT)
         for widget in (self.list, self.form, self._equivalent_row, threshold, self.unity):
             self.add(widget)
         self._add_buttons()

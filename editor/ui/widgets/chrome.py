@@ -3,12 +3,15 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QPaintEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
     QPushButton,
     QScrollArea,
+    QStyle,
+    QStyleOptionToolButton,
+    QStylePainter,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -20,6 +23,8 @@ from editor.ui.widgets.text import menu_text, tooltip
 
 GAP = 6
 PANEL_WIDTH = 320
+ICON_BESIDE_TEXT = QSize(20, 16)
+"""Wider than the icon, which keeps it off the text."""
 
 
 def row(*widgets: QWidget, stretch: QWidget | None = None) -> QWidget:
@@ -43,9 +48,23 @@ def column(holder: QWidget, *widgets: QWidget, gap: int = GAP) -> QVBoxLayout:
     return layout
 
 
+class _ToolButton(QToolButton):
+    """Fades when disabled. Qt's own greying hardly changes a light icon on a dark panel."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option = QStyleOptionToolButton()
+        self.initStyleOption(option)
+        option.state |= QStyle.StateFlag.State_Enabled
+        with QStylePainter(self) as painter:
+            painter.setOpacity(1 if self.isEnabled() else 0.35)
+            self.style().drawComplexControl(
+                QStyle.ComplexControl.CC_ToolButton, option, painter, self
+            )
+
+
 def tool_button(name: str, tip: str, handler: Callable[[], object] | None = None) -> QToolButton:
     """A flat button with the icon `name`."""
-    button = QToolButton()
+    button = _ToolButton()
     button.setIcon(icon(name))
     button.setToolTip(tooltip(tip))
     button.setAccessibleName(tip)
@@ -55,10 +74,11 @@ def tool_button(name: str, tip: str, handler: Callable[[], object] | None = None
 
 
 def action_button(action: QAction, text: bool = False) -> QToolButton:
-    button = QToolButton()
+    button = _ToolButton()
     button.setDefaultAction(action)
     if text:
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        button.setIconSize(ICON_BESIDE_TEXT)
     return button
 
 

@@ -44,10 +44,11 @@ def confirm(parent: QWidget, text: str, accept: str = "OK", detail: str = "") ->
 def ask_text(parent: QWidget, title: str, prompt: str, text: str = "") -> str | None:
     dialog = QInputDialog(parent)
     dialog.setWindowTitle(title)
-    dialog.setLabelText(prompt)
+    dialog.setLabelText(menu_text(prompt))
     dialog.setTextValue(text)
     for each in dialog.findChildren(QLabel):
         each.setTextFormat(Qt.TextFormat.PlainText)
+        each.setWordWrap(True)
     dialog.resize(360, 0)
     dialog.finished.connect(dialog.deleteLater)
     return (dialog.textValue().strip() or None) if dialog.exec() else None

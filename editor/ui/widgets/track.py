@@ -1,7 +1,16 @@
 """The draggable surface under sliders, colour bars and the histogram."""
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QHideEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QHideEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+)
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from editor.ui.shell import theme
@@ -60,6 +69,10 @@ class Track(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._let_go()  # No release would come, and the drag would never end.
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._let_go()  # Nor once a dialog has opened.
+        super().focusOutEvent(event)
 
     def event(self, event: QEvent) -> bool:
         is_shortcut = event.type() == QEvent.Type.ShortcutOverride

@@ -7,6 +7,7 @@ from editor.ui.shell.routing import route
     ("names", "tabs", "presets"),
     [
         ("a.PNG", {"sprite": "a.PNG"}, ""),
+        pytest.param("x" * 300, {"sprite": "x" * 300}, "", id="overlong"),
         ("a.png a.png", {"sprite": "a.png"}, ""),
         ("atlas.json", {"sprite": "atlas.json"}, ""),
         ("a.png b.gif", {"batch": "a.png b.gif"}, ""),
