@@ -12,12 +12,15 @@ from editor.ui.shell.icons import icon
 from editor.ui.sprite.preview.picture import Pictures
 from editor.ui.widgets.text import label, tooltip
 
+_HEIGHT = 38
+_WIDTH_STEP = 32
+
 
 class Summary(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("footer")
-        self.setFixedHeight(38)
+        self.setFixedHeight(_HEIGHT)
         self.sizes = label(role="muted")
         self.sizes.setToolTip("The size before and after outlining")
         self.message = label(wrap=True)
@@ -26,7 +29,7 @@ class Summary(QFrame):
         layout.setContentsMargins(12, 0, 12, 0)
         layout.setSpacing(8)
         layout.addWidget(self.sizes)
-        layout.addSpacing(12)
+        layout.addSpacing(4)
         layout.addWidget(self._icon)
         layout.addWidget(self.message, 1)
 
@@ -38,6 +41,9 @@ class Summary(QFrame):
         if cell and result:
             grown = cell[0] + 2 * result.padding, cell[1] + 2 * result.padding
             text += f"     cells {_change(cell, grown)}"
+        # At a fixed size, new text does not have the whole window laid out again.
+        width = self.sizes.fontMetrics().horizontalAdvance(text)
+        self.sizes.setFixedSize(width - width % _WIDTH_STEP + _WIDTH_STEP, _HEIGHT - 2)
         self.sizes.setText(text)
 
     def show_messages(self, messages: Sequence[str], level: str) -> None:

@@ -1,6 +1,7 @@
 """Every way out."""
 
 import io
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from editor import outline
 from editor.sprite.model import Frame, Sprite
-from tests.ui.driving import LEFT, answering, click, pick_file, press_button, type_into
+from tests.ui.driving import LEFT, answering, pick_file, press_button, type_into
 from tests.ui.sprite.artist import BLACK, BLUE, RED, block, count, disc, from_image, load, save
 
 
@@ -157,12 +158,12 @@ def test_copy_offers_the_result_with_its_alpha(artist):
     clipboard.clear()
 
 
-def test_the_result_can_be_dragged_out_as_a_file(artist):
-    artist.open(block())
+def drag_out(artist):
+    """The files that a drag from the handle offers."""
     handle, offered = artist.tab.drag_handle, []
 
     def take():
-        if drag := handle.findChild(QDrag):
+        for drag in handle.findChildren(QDrag):
             offered.extend(Path(url.toLocalFile()) for url in drag.mimeData().urls())
             watcher.stop()
             QDrag.cancel()
@@ -174,10 +175,21 @@ def test_the_result_can_be_dragged_out_as_a_file(artist):
     QTest.mouseMove(handle, QPoint(-40, -40))
     artist.wait_until(lambda: bool(offered))
     QTest.mouseRelease(handle, LEFT)
-    [path] = offered
+    return offered
+
+
+def test_the_result_can_be_dragged_out_as_a_temporary_file(artist):
+    artist.open(block())
+    [path] = drag_out(artist)
     assert path.name == "hero_outlined.png"
     assert np.array_equal(load(path), artist.preview)
-    click(handle)
-    artist.wait()
     artist.window.close()
-    assert not path.exists()
+    assert not path.parent.exists()
+
+
+def test_a_dragged_file_that_was_worked_on_is_kept(artist):
+    [path] = drag_out(artist)
+    save(path, block(color=BLUE))
+    artist.window.close()
+    assert count(load(path), BLUE) == 16
+    shutil.rmtree(path.parent)

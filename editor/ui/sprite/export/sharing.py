@@ -1,13 +1,15 @@
 """Hands the result straight to another program, by the clipboard or by a drag."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QMimeData, QObject, QPoint, Qt, QTemporaryDir, QUrl
+from PySide6.QtCore import QMimeData, QObject, QPoint, Qt, QUrl
 from PySide6.QtGui import QDrag, QImage, QMouseEvent, QPixmap
 from PySide6.QtWidgets import QApplication, QToolButton
 
+from editor.core.errors import blaming
 from editor.core.pixels import Pixels
 from editor.formats.atomic import write_atomic
 from editor.formats.sprites import encode_sprite
@@ -20,6 +22,7 @@ from editor.ui.sprite.document import Document
 from editor.ui.sprite.export.shipment import Shipment
 from editor.ui.sprite.preview.previewer import Previewer
 from editor.ui.sprite.view.painting import as_image
+from editor.ui.sprite.watching import Stamps, stamps_of
 
 _THUMBNAIL = 96
 _DRAG_HINT = "Drag from here to drop the result into another program"
@@ -54,27 +57,27 @@ class DragHandle(QToolButton):
         self.clicked.connect(lambda: tab.hub.say(_DRAG_HINT))
         self._document, self._previewer = document, previewer
         self._worker = Worker(self, drop_stale=True)
-        self._folder: QTemporaryDir | None = None
-        self._count = 0
+        self._written: Stamps = {}
         self._press: QPoint | None = None
         self._has_moved = False
         self._ready: tuple[list[Path], Pixels] | None = None
 
     def clean_up(self) -> None:
-        """The files stay until now, as the other program may read them at any time."""
+        """Delete the dragged files, but for any that the other program has saved work into."""
         self._worker.cancel()
-        if self._folder:
-            self._folder.remove()
+        written = self._written.copy()
+        for path, stamp in stamps_of(written).items():
+            if stamp == written[path]:
+                with suppress(OSError):
+                    path.unlink()
+                    path.parent.rmdir()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
         shipment = Shipment.of(self._document, self._previewer)
         if shipment and event.button() == Qt.MouseButton.LeftButton:
             self._press, self._has_moved, self._ready = event.position().toPoint(), False, None
-            self._folder = self._folder or QTemporaryDir()
-            self._count += 1
-            folder = Path(self._folder.filePath(str(self._count)))
-            self._worker.submit(partial(_as_files, shipment, folder), self._take)
+            self._worker.submit(partial(_as_files, shipment, self._written), self._take)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._press is not None:
@@ -111,11 +114,17 @@ def _as_png(shipment: Shipment) -> tuple[Pixels, bytes]:
     return pixels, encode_sprite(still, "copy", "png").files[0][1]
 
 
-def _as_files(shipment: Shipment, folder: Path) -> tuple[list[Path], Pixels]:
+def _as_files(shipment: Shipment, written: Stamps) -> tuple[list[Path], Pixels]:
+    """Write the export into a new temporary folder, and add its files to `written`."""
+    import tempfile  # Start-up does without it.
+
     finished = shipment.finish()
     files = encode_sprite(finished.outlined.sprite, shipment.stem, shipment.recipe.format).files
+    with blaming(Path(tempfile.gettempdir())):
+        folder = Path(tempfile.mkdtemp(prefix="rimline-"))
     for name, data in files:
         write_atomic(folder / name, data)
+        written.update(stamps_of([folder / name]))
     smallest = finished.picture(shipment.place).patches[-1].pixels
     return [folder / name for name, _ in files], np.ascontiguousarray(smallest)
 

@@ -27,7 +27,7 @@ class Pane(pg.GraphicsView):
     def __init__(self, camera: Camera, stage: Stage) -> None:
         self.camera, self.stage = camera, stage
         self._box = pg.ViewBox(invertY=True, enableMouse=False, enableMenu=False)
-        super().__init__(useOpenGL=False, background=None)
+        super().__init__(useOpenGL=False, background=None)  # type: ignore[no-untyped-call]
         self.picking = False
         self._press: QPointF | None = None
         self._last: QPointF | None = None
@@ -36,7 +36,7 @@ class Pane(pg.GraphicsView):
         self._box.disableAutoRange()
         self._box.setFlag(self._box.GraphicsItemFlag.ItemClipsChildrenToShape, False)
         self._box.addItem(stage, ignoreBounds=True)
-        self.setCentralItem(self._box)
+        self.setCentralItem(self._box)  # type: ignore[no-untyped-call]
         # The stage covers every pixel, so nothing under it needs painting.
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
@@ -84,11 +84,11 @@ class Pane(pg.GraphicsView):
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.stage.ratio != self.devicePixelRatioF():  # It moved to another screen.
             self._adapt()
-        super().paintEvent(event)
+        super().paintEvent(event)  # type: ignore[no-untyped-call]
         self.painted.emit()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
-        super().resizeEvent(event)
+        super().resizeEvent(event)  # type: ignore[no-untyped-call]
         if event is not None:
             self._adapt()
 

@@ -30,7 +30,7 @@ class Look:
 
 class Stage(pg.GraphicsObject):
     def __init__(self, look: Look, shows_result: bool) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self.look = look
         self.shows_result = shows_result
         self.is_alone = False
