@@ -3,10 +3,10 @@
 import logging
 import struct
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from io import BytesIO
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +14,7 @@ from PIL import Image
 from psd_tools import PSDDecompressionWarning, PSDImage
 from psd_tools.api.layers import GroupMixin, Layer
 from psd_tools.api.utils import get_transparency_index, has_transparency
-from psd_tools.composite import composite
-from psd_tools.constants import ColorMode, Resource
+from psd_tools.constants import ColorMode, Compression, Resource
 
 from editor.core.errors import RimlineError
 from editor.core.pixels import Pixels, as_words
@@ -23,28 +22,29 @@ from editor.formats.images.layers import LayerPath, choose_layers, layer_names, 
 from editor.formats.images.pillow import dpi_of, to_pixels
 from editor.formats.images.samples import (
     check_extent,
+    cut_short,
     depth_notes,
     look_up,
     opaque_palette,
     rgb_profile,
+    strips,
 )
 from editor.sprite.model import Frame, LayerSplit, Sprite, Traits
 
-# psd-tools would draw a damaged channel black, and say so only on the terminal.
-warnings.filterwarnings("error", category=PSDDecompressionWarning)
 logging.getLogger("psd_tools").addHandler(logging.NullHandler())
 
-_Plane = NDArray[np.floating]
-"""One channel, from 0 to 1."""
+_Plane = NDArray[Any]
+"""One channel: unsigned integers over their whole range, or floats from 0 to 1."""
 
-_MODES = {
-    ColorMode.BITMAP: "L",
-    ColorMode.GRAYSCALE: "L",
-    ColorMode.DUOTONE: "L",
-    ColorMode.INDEXED: "P",
-    ColorMode.RGB: "RGB",
-    ColorMode.CMYK: "CMYK",
-    ColorMode.LAB: "LAB",
+# White in each mode's own channels. Photoshop stores CMYK inverted.
+_WHITE: dict[ColorMode, tuple[float, ...]] = {
+    ColorMode.BITMAP: (1,),
+    ColorMode.GRAYSCALE: (1,),
+    ColorMode.DUOTONE: (1,),
+    ColorMode.INDEXED: (1,),
+    ColorMode.RGB: (1, 1, 1),
+    ColorMode.CMYK: (1, 1, 1, 1),
+    ColorMode.LAB: (1, 0.5, 0.5),
 }
 _NEARLY_WHITE = 0.97
 _LINEAR = 32
@@ -58,12 +58,16 @@ def measure(file: BinaryIO) -> tuple[int, int, int]:
 
 def decode(data: bytes, wanted: tuple[str, ...]) -> Sprite:
     check_extent(*measure(BytesIO(data)))
-    psd = PSDImage.open(BytesIO(data))
-    if psd.color_mode not in _MODES:
+    # psd-tools would draw a damaged channel black, and say so only on the terminal.
+    with warnings.catch_warnings(action="error", category=PSDDecompressionWarning):
+        return _read(PSDImage.open(BytesIO(data)), wanted)
+
+
+def _read(psd: PSDImage, wanted: tuple[str, ...]) -> Sprite:
+    if psd.color_mode not in _WHITE:
         raise RimlineError("multichannel Photoshop documents are not supported")
     leaves = list(_visible_leaves(psd))
-    paths = [path for path, _ in leaves]
-    layers = [layer for _, layer in leaves]
+    paths, layers = [path for path, _ in leaves], [layer for _, layer in leaves]
     choice = choose_layers(paths, wanted)
     frame = Frame(_merged(psd) if psd.has_preview() else _drawn(psd, layers))
     if choice.chosen:
@@ -83,22 +87,39 @@ def _visible_leaves(group: GroupMixin, path: LayerPath = ()) -> Iterator[tuple[L
 
 
 def _merged(psd: PSDImage) -> Pixels:
-    stored = psd.low_level.image_data.get_data(psd.low_level.header)
-    assert isinstance(stored, list)
-    colors = [_plane(psd, each) for each in stored[: Image.getmodebands(_MODES[psd.color_mode])]]
+    _check_whole(psd)
+    stored = psd.low_level.image_data.get_data(psd.low_level.header, split=False)
+    assert isinstance(stored, bytes)
+    kind = {16: ">u2", _LINEAR: ">f4"}.get(psd.depth, "u1")
+    planes = np.frombuffer(stored, kind).reshape(psd.channels, psd.height, -1)
+    if psd.depth == 1:
+        planes = np.unpackbits(~planes, axis=2, count=psd.width) * np.uint8(255)
     if psd.color_mode == ColorMode.INDEXED:
         palette = opaque_palette(psd.low_level.color_mode_data.interleave())
         if (clear := psd.image_resources.get_data(Resource.TRANSPARENCY_INDEX)) is not None:
             palette[clear, 3] = 0
-        return look_up(palette, np.frombuffer(stored[0], np.uint8).reshape(colors[0].shape))
+        return look_up(palette, planes[0])
+    colors = list(planes[: len(_WHITE[psd.color_mode])])
     if not has_transparency(psd):
         return _to_rgba(psd, colors, None)
-    alpha = _plane(psd, stored[get_transparency_index(psd)])
-    return _to_rgba(psd, _without_white(psd, colors, alpha), alpha)
+    alpha = planes[get_transparency_index(psd)]
+    return _to_rgba(psd, colors, alpha, on_white=_is_on_white(colors[0], alpha))
+
+
+def _check_whole(psd: PSDImage) -> None:
+    """psd-tools pads the rows that a truncated file lacks."""
+    stored = psd.low_level.image_data
+    if stored.compression == Compression.RLE:
+        kind = ">u2" if psd.version == 1 else ">u4"
+        lengths = np.frombuffer(stored.data, kind, psd.height * psd.channels)
+        if lengths.nbytes + lengths.sum() > len(stored.data):
+            raise cut_short()
 
 
 def _drawn(psd: PSDImage, layers: list[Layer]) -> Pixels:
     """Those layers alone, with the groups that hold them."""
+    from psd_tools.composite import composite
+
     if not layers:
         return np.zeros((psd.height, psd.width, 4), np.uint8)
     shown = set(map(id, layers))
@@ -111,48 +132,57 @@ def _drawn(psd: PSDImage, layers: list[Layer]) -> Pixels:
             "its layers have vector strokes or effects that cannot be drawn apart: rasterise "
             "them, or outline all layers of a file saved with Maximize Compatibility"
         ) from None
-    count = Image.getmodebands(_MODES[psd.color_mode])
-    colors = [color[..., min(at, color.shape[2] - 1)] for at in range(count)]
+    colors = [color[..., at % color.shape[2]] for at in range(len(_WHITE[psd.color_mode]))]
     return _to_rgba(psd, colors, alpha[..., 0])
 
 
-def _plane(psd: PSDImage, channel: bytes) -> _Plane:
-    if psd.depth == 1:
-        bits = np.frombuffer(channel, np.uint8).reshape(psd.height, -1)
-        return np.unpackbits(~bits, axis=1, count=psd.width).astype(np.float32)
-    kind, top = {8: ("u1", 0xFF), 16: (">u2", 0xFFFF), _LINEAR: (">f4", 1)}[psd.depth]
-    samples = np.frombuffer(channel, kind).reshape(psd.height, psd.width).astype(np.float32)
-    samples /= top
-    return np.nan_to_num(samples, copy=False)
+def _is_on_white(color: _Plane, alpha: _Plane) -> bool:
+    """Photoshop blends its merged image onto white; some other programs do not."""
+    return all(
+        (_unit(color[rows]) + _unit(alpha[rows])).min(where=alpha[rows] > 0, initial=1)
+        >= _NEARLY_WHITE
+        for rows in strips(*alpha.shape)
+    )
 
 
-def _without_white(psd: PSDImage, colors: list[_Plane], alpha: _Plane) -> list[_Plane]:
-    """Photoshop blends its merged image onto white, which would show as a fringe."""
-    whites = (1, 0.5, 0.5) if psd.color_mode == ColorMode.LAB else (1,) * len(colors)
-    if (colors[0] + alpha).min(
-        where=alpha > 0, initial=1
-    ) < _NEARLY_WHITE:  # Some other programs do not.
-        return colors
-    cover = np.maximum(alpha, np.float32(1e-4))
-    return [white + (plane - white) / cover for plane, white in zip(colors, whites, strict=True)]
-
-
-def _to_rgba(psd: PSDImage, colors: list[_Plane], alpha: _Plane | None) -> Pixels:
-    if psd.depth == _LINEAR:
-        colors = [_to_srgb(plane.clip(0, 1)) for plane in colors]
-    mode = _MODES[psd.color_mode]
-    bands = [Image.fromarray(_bytes(1 - plane if mode == "CMYK" else plane)) for plane in colors]
-    image = Image.merge(mode, bands)
-    image.info["icc_profile"] = psd.image_resources.get_data(Resource.ICC_PROFILE)
-    pixels = to_pixels(image)
+def _to_rgba(
+    psd: PSDImage, colors: Sequence[_Plane], alpha: _Plane | None, on_white: bool = False
+) -> Pixels:
+    pixels = np.full((psd.height, psd.width, 4), 255, np.uint8)
+    for rows in strips(psd.height, psd.width):
+        for at, white in enumerate(_WHITE[psd.color_mode]):
+            plane = _unit(colors[at][rows])
+            if on_white and alpha is not None:
+                plane = white + (plane - white) / np.maximum(_unit(alpha[rows]), 1e-4)
+            pixels[rows, :, at] = _bytes(_to_srgb(plane) if psd.depth == _LINEAR else plane)
+    if len(colors) == 1:
+        pixels[..., 1] = pixels[..., 2] = pixels[..., 0]
+    elif psd.color_mode != ColorMode.RGB:
+        pixels = _converted(psd, pixels)
     if alpha is not None:
-        pixels[..., 3] = _bytes(alpha)
-        as_words(pixels)[pixels[..., 3] == 0] = 0
+        for rows in strips(psd.height, psd.width):
+            pixels[rows, :, 3] = cover = _bytes(_unit(alpha[rows]))
+            as_words(pixels[rows])[cover == 0] = 0
     return pixels
 
 
+def _converted(psd: PSDImage, channels: Pixels) -> Pixels:
+    """CMYK or Lab, as RGBA."""
+    if psd.color_mode == ColorMode.LAB:
+        return to_pixels(Image.merge("LAB", Image.fromarray(channels).split()[:3]))
+    image = Image.frombuffer("CMYK", psd.size, np.invert(channels, out=channels))
+    image.info["icc_profile"] = psd.image_resources.get_data(Resource.ICC_PROFILE)
+    return to_pixels(image)
+
+
+def _unit(plane: _Plane) -> _Plane:
+    if plane.dtype.kind == "f":
+        return np.nan_to_num(plane).clip(0, 1)
+    return plane.astype(np.float32) / np.iinfo(plane.dtype).max
+
+
 def _to_srgb(linear: _Plane) -> _Plane:
-    return np.where(linear <= 0.0031308, linear * 12.92, 1.055 * linear ** (1 / 2.4) - 0.055)
+    return np.where(linear <= 0.0031308, linear * 12.92, 1.055 * abs(linear) ** (1 / 2.4) - 0.055)
 
 
 def _bytes(plane: _Plane) -> Pixels:

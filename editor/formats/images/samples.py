@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
 from editor.core.errors import RimlineError
 from editor.core.limits import check_size
-from editor.core.pixels import Pixels, as_words
+from editor.core.pixels import Pixels, as_pixels, as_words
 from editor.sprite.model import Frame, Size, Sprite, Traits
 
 _STRIP_PIXELS = 1 << 16
@@ -66,16 +67,16 @@ def look_up(palette: Pixels, indices: Pixels) -> Pixels:
 def unpack_bit_fields(stored: Pixels, masks: tuple[int, ...]) -> Pixels:
     """Little-endian pixels, shaped (height, width, bytes), with RGBA under the four masks."""
     height, width, size = stored.shape
-    pixels = np.zeros((height, width, 4), np.uint8)
-    pixels[..., 3] = 255
-    for rows in strips(height, width):
-        packed = np.zeros_like(pixels[rows])
-        packed[..., :size] = stored[rows]
-        for channel, mask in enumerate(masks):
-            if mask:
-                shift = (mask & -mask).bit_length() - 1
-                top, field = mask >> shift, (as_words(packed) & mask) >> shift
-                pixels[rows, :, channel] = field if top == 255 else to_8_bits(field, top)
+    whole_bytes = [0xFF << 8 * at for at in range(size)]
+    pixels = as_pixels(np.full((height, width), 0xFF000000, np.uint32))
+    for rows, (channel, mask) in product(strips(height, width), enumerate(masks)):
+        if mask in whole_bytes:
+            pixels[rows, :, channel] = stored[rows, :, whole_bytes.index(mask)]
+        elif mask:
+            packed = np.zeros_like(pixels[rows])
+            packed[..., :size] = stored[rows]
+            shift = (mask & -mask).bit_length() - 1
+            pixels[rows, :, channel] = to_8_bits((as_words(packed) & mask) >> shift, mask >> shift)
     return pixels
 
 

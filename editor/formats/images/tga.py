@@ -57,7 +57,11 @@ def decode(data: bytes) -> Sprite:
     )
     check_extent(width, height)
     size, entry_size = (bits + 1) // 8, (map_bits + 1) // 8
-    if size not in _MASKS or (kind & 7 == _INDEXED and (size > 1 or entry_size not in _MASKS)):
+    if (
+        bits < 8
+        or size not in _MASKS
+        or (kind & 7 == _INDEXED and (size > 1 or entry_size not in _MASKS))
+    ):
         raise RimlineError(f"a TGA of type {kind} with {bits} bits a pixel is not supported")
     extension = _read_extension(data)
     start = _HEADER.size + skip

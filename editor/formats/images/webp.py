@@ -100,7 +100,7 @@ def _animation(sprite: Sprite) -> Iterator[bytes]:
 def _lossless(pixels: Pixels) -> bytes:
     """The picture's VP8L chunk."""
     output = BytesIO()
-    from_pixels(pixels).save(output, "WEBP", lossless=True, exact=True, method=1, quality=20)
+    from_pixels(pixels).save(output, "WEBP", lossless=True, exact=True, method=3, quality=30)
     return output.getvalue()[12:]
 
 

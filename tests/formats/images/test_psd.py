@@ -55,6 +55,17 @@ def test_colour_modes_without_a_white_fringe(mode):
     assert abs(as_shown(found) - as_shown(np.array(image.convert("RGBA")))).max() <= 1
 
 
+def test_lab_is_converted():
+    image = Image.new("RGB", (2, 2), (196, 126, 101)).convert("LAB")
+    found = decode_image(saved(PSDImage.frompil(image))).astype(int)
+    assert abs(found - (196, 126, 101, 255)).max() <= 2
+
+
+def test_indexed_documents():
+    image = Image.fromarray(made.pixel_art()[..., :3]).quantize()
+    assert np.array_equal(decode_image(saved(PSDImage.frompil(image))), image.convert("RGBA"))
+
+
 def test_a_flat_file_says_that_it_has_no_layers_to_choose():
     sprite = decode_sprite(made.by_pillow(made.noise(), "PNG"), layers=("body",))
     assert "layers cannot be chosen in a PNG" in sprite.notes[0]

@@ -166,6 +166,7 @@ def test_uncompressed_dds(mode):
         (made.bmp_file(bytes(8), 1, 1, 64), "64 bits"),
         (made.bmp_file(bytes(8), 1, 1, 0, 4), "holds a JPEG"),
         (made.png_file((b"CgBI", bytes(4)), made.png_header(1, 1)), "CgBI"),
+        (tga_file(3, 8, 1, 1, 0, bytes(1)), "1 bits a pixel"),
         (b"ASEF\0\1\0\0", "Adobe colour swatch"),
         (b"version https://git-lfs.github.com/spec/v1", "Git LFS"),
         (b"", "empty"),

@@ -133,4 +133,4 @@ def _blended(back: _Ints, source: _Ints, mix: Mix | None, opacity: int) -> _Ints
         mixed = over(mix(back[:3], source[:3]))
         for weight in (back[3], _scaled(back[3], alpha)):
             color += _scaled(mixed - color, weight)
-    return np.concatenate((color, total[None]))
+    return np.asarray(np.vstack((color, total)))
