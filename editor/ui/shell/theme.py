@@ -33,7 +33,7 @@ def apply_theme(app: QApplication) -> None:
     font = app.font()
     font.setPixelSize(_FONT_PIXELS)
     app.setFont(font)
-    sheet = Template(resource("icons", "theme.qss").read_text("utf-8"))
+    sheet = Template(resource("theme.qss").read_text("utf-8"))
     app.setStyleSheet(sheet.substitute(globals(), ICONS=resource("icons").as_posix()))
 
 

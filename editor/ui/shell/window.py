@@ -43,9 +43,11 @@ class MainWindow(QMainWindow):
         self.tabs = Tabs(self.hub)
         self.opener = Opener(self.hub, self.tabs)
         self.status = StatusBar()
+        self._bind_commands()
+        opening = bind(self, "open", self.opener.ask_for_files)
         self._undo = bind(self, "undo", lambda: self.tabs.current.history.undo())
         self._redo = bind(self, "redo", lambda: self.tabs.current.history.redo())
-        self.header = Header(self.tabs.bar, [self._bind_commands(), self._undo, self._redo])
+        self.header = Header(self.tabs.bar, [opening, self._undo, self._redo])
         self._offered: list[QAction] = []
         self._is_shut_down = False
         self._expose_repainter = _ExposeRepainter(self)
@@ -102,8 +104,7 @@ class MainWindow(QMainWindow):
         if self.opener.take(event.mimeData()):
             _accept_as_copy(event)
 
-    def _bind_commands(self) -> QAction:
-        """Returns Open, which has a button."""
+    def _bind_commands(self) -> None:
         for name in NAMES:
             bind(self, f"tab_{name}", partial(self.tabs.show_tab, name))
         bind(self, "open_folder", self.opener.ask_for_folder)
@@ -115,7 +116,6 @@ class MainWindow(QMainWindow):
         self.recent_menu.aboutToShow.connect(lambda: self.opener.fill_recent(self.recent_menu))
         self.recent_menu.menuAction().setObjectName("open_recent")
         self.addAction(self.recent_menu.menuAction())
-        return bind(self, "open", self.opener.ask_for_files)
 
     def _connect(self) -> None:
         self.hub.said.connect(self.status.say)

@@ -105,10 +105,15 @@ class PresetBar(QWidget):
         self.menu.addSeparator()
         self.menu.addAction("Import…", partial(self._try, self._import))
         self.menu.addAction("Export…", partial(self._try, self._export))
-        button = tool_button("more", "Rename, delete, import or export")
+        self.menu.addSeparator()
+        self.menu.addAction("Reset to Defaults", self._reset)
+        button = tool_button("more", "Rename, delete, import, export or reset")
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         button.setMenu(self.menu)
         return button
+
+    def _reset(self) -> None:
+        self.chosen.emit(with_half(None, type(self._current())()))
 
     def _reload(self) -> None:
         self._reader.submit(partial(read_items, self._half), self._list)

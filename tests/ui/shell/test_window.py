@@ -174,6 +174,18 @@ def test_state_survives_a_restart(window, show, settle, picture):
     assert again.recent_menu.actions()[0].text().startswith("a.png")
 
 
+def test_the_eyedropper_picks_from_the_sprite(window, settle, tmp_path):
+    Image.new("RGBA", (8, 8), "#336699").save(tmp_path / "blue.png")
+    window.open_paths([tmp_path / "blue.png"])
+    settle()
+    tab = window.sprite_tab
+    click(tab.style_panel.stroke.color.dropper)
+    middle = tab.viewer.mapTo(window, QPoint(tab.viewer.width() // 4, tab.viewer.height() // 2))
+    pane = window.childAt(middle)
+    click(pane, pane.mapFrom(window, middle))
+    assert window.hub.style.value.strokes[0].color == "#336699"
+
+
 def test_about_and_the_shortcut_help(window):
     texts = []
 

@@ -66,6 +66,12 @@ def test_choosing_is_one_undo_step_and_the_list_follows_the_style(panel, hub):
     assert hub.style.value == Style()
 
 
+def test_there_is_a_way_back_to_the_defaults(panel, hub):
+    choose(panel.presets, "Glow")
+    panel.presets.menu.actions()[-1].trigger()
+    assert (hub.style.value, panel.presets.box.placeholderText()) == (Style(), "Default")
+
+
 def test_save_rename_and_delete(panel, hub, run):
     hub.style.set(WIDE)
     run("Save", enter_text("Glow"), enter_text("../up"), enter_text("Boss & co"))
