@@ -18,8 +18,10 @@ class QueueToolbar(Toolbar):
         self.add_action(actions["add_files"], text=True)
         self.add_action(actions["add_folder"], text=True)
         self.add_separator()
-        for name in ("remove_files", "clear_queue", "save_job"):
-            self.add_action(actions[name])
+        for name, short in (("remove_files", "Remove"), ("clear_queue", "Clear")):
+            actions[name].setIconText(short)
+            self.add_action(actions[name], text=True)
+        self.add_action(actions["save_job"])
         self.add_separator()
         self.counts = ElidedLabel(role="muted")
         self.add(self.counts)

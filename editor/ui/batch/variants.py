@@ -1,26 +1,23 @@
 """The list of styles to export. Ticking several makes variants."""
 
-from contextlib import suppress
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-from editor.core.errors import RimlineError
 from editor.formats.job import Variant
-from editor.formats.presets import list_presets, read_preset
 from editor.ui.batch.setup import Setup
 from editor.ui.shell.undo import State
 from editor.ui.shell.worker import Worker
+from editor.ui.style.library import read_items
 
-_ROWS_IN_VIEW = 6.5
+_ROWS_IN_VIEW = 8
 
 
 class VariantList(QListWidget):
     def __init__(self, setup: State[Setup]) -> None:
         super().__init__()
         self._setup = setup
-        self._library: list[Variant] = []
+        self._library: dict[Variant, str] = {}
         self._listed: list[Variant] = []
         self._worker = Worker(self, drop_stale=True)
         self.setAccessibleName("Styles")
@@ -34,7 +31,7 @@ class VariantList(QListWidget):
     def reload(self) -> None:
         self._worker.submit(_library, self._adopt)
 
-    def _adopt(self, library: list[Variant]) -> None:
+    def _adopt(self, library: dict[Variant, str]) -> None:
         """A ticked preset follows its file when that is saved again."""
         by_name = {variant.name: variant for variant in library}
         presets = tuple(
@@ -42,6 +39,7 @@ class VariantList(QListWidget):
             for each in self._setup.value.presets
         )
         self._library = library
+        self.clear()
         self._setup.update(presets=presets)
         self._show()
 
@@ -51,7 +49,7 @@ class VariantList(QListWidget):
         if listed != self._listed or not self.count():
             self._listed = listed
             self.clear()
-            for name in ("Current style", *(each.name for each in listed)):
+            for name in ("Current style", *(self._library.get(each, each.name) for each in listed)):
                 self.addItem(name)
                 self.item(self.count() - 1).setFlags(Qt.ItemFlag.ItemIsEnabled)
         ticks = (setup.current is not None, *(each in setup.presets for each in listed))
@@ -82,9 +80,7 @@ class VariantList(QListWidget):
         )
 
 
-def _library() -> list[Variant]:
-    variants = []
-    for entry in list_presets():
-        with suppress(RimlineError):  # The preset list names a damaged one when it is chosen.
-            variants.append(Variant(entry.name, read_preset(entry.path).style))
-    return [variant for variant in variants if variant.style.strokes]  # Others are for meshes.
+def _library() -> dict[Variant, str]:
+    """Each preset that can be read, with its title."""
+    items = read_items("style")
+    return {Variant(i.entry.name, i.preset.style): i.title for i in items if i.preset}

@@ -6,6 +6,7 @@ from editor.core.errors import ParameterError
 from editor.formats.job import Variant
 from editor.jobs.batch.plan import make_plan
 from editor.strokes.style import Stroke, Style
+from tests.corpus import ART
 from tests.jobs.batches import (
     BLUE,
     RED,
@@ -147,3 +148,15 @@ def test_a_sources_name_stays_inside_the_output(art, out, tmp_path):
     dots.write_bytes(sprite(art / "a.png").read_bytes())
     export(job(dots, out, name="{name}/x"))
     assert [name for name in listing(tmp_path) if not name.startswith(("art/", "out/"))] == []
+
+
+@pytest.mark.corpus
+@pytest.mark.parametrize("folder", ["animated", "aseprite", "atlases", "formats"])
+def test_the_plan_foresees_the_names_of_real_files(out, folder):
+    plan = make_plan(job(ART / folder, out))
+    outcomes = {outcome.path: outcome for outcome in export(plan.job)}
+    assert causes(outcomes.values()) == {}
+    for source, _, (target,) in plan.items:
+        assert outcomes[source.path].written in (target.naming.usual, target.naming.fallback)
+    assert listing(out) == written(outcomes.values())
+    assert written(export(plan.job)) == []
