@@ -126,11 +126,11 @@ def _blended(back: _Ints, source: _Ints, mix: Mix | None, opacity: int) -> _Ints
 
     def over(color: _Ints) -> _Ints:
         step = (color - back[:3]) * alpha
-        return back[:3] + (step / np.maximum(total, 1)).astype(np.int32)
+        return back[:3] + np.asarray(step / np.maximum(total, 1), np.int32)
 
     color = over(source[:3])
     if mix:
         mixed = over(mix(back[:3], source[:3]))
         for weight in (back[3], _scaled(back[3], alpha)):
             color += _scaled(mixed - color, weight)
-    return np.asarray(np.vstack((color, total)))
+    return np.vstack((color, total))
