@@ -4,8 +4,9 @@ import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
+from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from threading import Event, Thread
@@ -22,25 +23,34 @@ class Child:
 
     def __init__(self, serve: Callable[..., None], *args: object, fork: bool = False) -> None:
         context: Any = multiprocessing.get_context("fork" if fork else "spawn")
-        self.pipe, far_end = context.Pipe()
+        self._pipe, far_end = context.Pipe()
         self._process = context.Process(target=_live, args=(serve, far_end, *args), daemon=True)
         self._process.start()
         far_end.close()
+        # On Windows, a child that dies while it starts leaves the pipe open.
+        self.signals = [self._pipe, self._process.sentinel]
 
     def send(self, message: object) -> None:
         with suppress(OSError):  # If it has died, `receive` says so.
-            self.pipe.send(message)
+            self._pipe.send(message)
 
     def receive(self) -> Any:
-        try:
-            return self.pipe.recv()
-        except (EOFError, OSError):
-            raise Crashed from None
+        wait(self.signals)
+        with suppress(EOFError, OSError):
+            if self._pipe.poll():
+                return self._pipe.recv()
+        raise Crashed
 
     def stop(self) -> None:
         self._process.kill()
         self._process.join()
-        self.pipe.close()
+        self._pipe.close()
+
+
+def with_news(children: Collection[Child]) -> list[Child]:
+    """After a short wait at most, those that have sent something or died."""
+    ready = wait([each for child in children for each in child.signals], POLL_SECONDS)
+    return [child for child in children if any(each in ready for each in child.signals)]
 
 
 def can_fork() -> bool:
@@ -62,7 +72,7 @@ def call_in_child(
     child = Child(_answer, function, args, progress is not None)
     try:
         while not (cancel and cancel.is_set()):
-            if child.pipe.poll(POLL_SECONDS):
+            if with_news([child]):
                 kind, value = child.receive()
                 if kind == "result":
                     result: T = value

@@ -3,11 +3,10 @@
 from collections import deque
 from collections.abc import Generator
 from functools import partial
-from multiprocessing.connection import wait
 from typing import Any
 
-from editor.core.child import Child
-from editor.core.endings import POLL_SECONDS, Crashed
+from editor.core.child import Child, with_news
+from editor.core.endings import Crashed
 from editor.core.errors import RimlineError
 from editor.jobs.batch.exporter import Exporter, Result
 from editor.jobs.batch.recipe import Recipes
@@ -23,7 +22,7 @@ class Workers:
     ) -> None:
         self._count = count
         self._start = partial(Child, _serve, threads, recipes, staging, fork=fork)
-        self._children: dict[Any, Child] = {}
+        self._children: list[Child] = []
         self._idle: list[Child] = []
         self._busy: dict[Child, Chunk] = {}
         self._false_starts = 0
@@ -36,14 +35,12 @@ class Workers:
         try:
             while chunks or self._busy:
                 while len(self._children) < min(self._count, len(chunks) + len(self._busy)):
-                    child = self._start()
-                    self._children[child.pipe] = child
-                ready = wait(list(self._children), POLL_SECONDS)
-                done = [self._receive(self._children[pipe], chunks) for pipe in ready]
+                    self._children.append(self._start())
+                done = [self._receive(child, chunks) for child in with_news(self._children)]
                 self._feed(chunks)  # Before the caller gets busy with the results.
                 yield [each for results, _ in done for each in results], sum(c for _, c in done)
         finally:
-            for child in self._children.values():
+            for child in self._children:
                 child.stop()
 
     def _feed(self, chunks: deque[Chunk]) -> None:
@@ -72,7 +69,7 @@ class Workers:
         return results, chunk.cost if chunk else 0
 
     def _bury(self, child: Child, *, was_working: bool) -> None:
-        del self._children[child.pipe]
+        self._children.remove(child)
         child.stop()
         if child in self._idle:
             self._idle.remove(child)
