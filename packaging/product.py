@@ -42,7 +42,7 @@ FILE_TYPES = (
     FileType("BMP image", "image/bmp", (".bmp",)),
     FileType("Windows icon", "image/vnd.microsoft.icon", (".ico",)),
     FileType("DirectDraw surface", "image/x-dds", (".dds",)),
-    FileType("Photoshop image", "image/vnd.adobe.photoshop", (".psd",)),
+    FileType("Photoshop image", "image/vnd.adobe.photoshop", (".psd", ".psb")),
     FileType("OpenRaster image", "image/openraster", (".ora",)),
     FileType("Krita image", "application/x-krita", (".kra",)),
     FileType("Aseprite sprite", "image/x-aseprite", (".ase", ".aseprite"), common=False),

@@ -9,7 +9,7 @@ cd "$(dirname "$0")/../.."
 root=$PWD
 work=${WINE_WORK:-$root/build/wine}
 export WINEPREFIX=$work/prefix WINEDEBUG=-all LANG=C.UTF-8
-export WINEDLLOVERRIDES="ucrtbase=n,b;mscoree=;mshtml=;winemenubuilder.exe="
+export WINEDLLOVERRIDES="ucrtbase=n,b;mscoree=;mshtml=;winemenubuilder.exe=;winedbg.exe="
 system32=$WINEPREFIX/drive_c/windows/system32
 
 windows_path() { echo "Z:${1//\//\\}"; }
@@ -117,8 +117,14 @@ try() {
   echo "== The portable zip"
   rm -rf "$work/portable"
   unzip -q dist/*-windows-x64.zip -d "$work/portable"
-  try_folder "$work"/portable/* -k "version or shows_a_sprite"
+  try_folder "$work"/portable/* -k "version or opens"
   echo "All passed."
+}
+
+# Those of the installs need uv and git, and `try` has run them on the packages.
+run_tests() {
+  make_python dev
+  run_python dev -m pytest --ignore tests/ui --ignore tests/packaging/test_installed.py "$@"
 }
 
 install_tools
@@ -136,7 +142,7 @@ while (($#)); do
   case $1 in
   build) build ;;
   try) try ;;
-  test) make_python dev; run_python dev -m pytest "${@:2}"; break ;;
+  test) run_tests "${@:2}"; break ;;
   *) echo "unknown step: $1" >&2; exit 2 ;;
   esac
   shift
