@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QAction, QPaintEvent
+from PySide6.QtGui import QAction, QPaintEvent, QPalette
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -55,6 +55,7 @@ class _ToolButton(QToolButton):
         option = QStyleOptionToolButton()
         self.initStyleOption(option)
         option.state |= QStyle.StateFlag.State_Enabled
+        option.palette.setCurrentColorGroup(QPalette.ColorGroup.Active)
         with QStylePainter(self) as painter:
             painter.setOpacity(1 if self.isEnabled() else 0.35)
             self.style().drawComplexControl(
