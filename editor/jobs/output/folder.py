@@ -14,6 +14,7 @@ from editor.core.endings import POLL_SECONDS, describe
 from editor.core.errors import FileError, blaming
 from editor.formats.atomic import write_atomic
 from editor.formats.record import HEADER, Export, encode_exports
+from editor.formats.replacing import replace_file
 from editor.jobs.errors import Conflict, Consent
 from editor.jobs.output.ledger import Ledger
 from editor.jobs.output.lock import open_locked
@@ -129,7 +130,7 @@ class OutputFolder:
 
 def _replace(part: str, target: str) -> None:
     try:
-        os.replace(part, target)
+        replace_file(part, target)
     except OSError as error:
         if error.errno != errno.EXDEV:
             raise
