@@ -9,6 +9,11 @@ Pixels = NDArray[np.uint8]
 Words = NDArray[np.uint32]
 """Pixels as one integer each, with red in the low byte and alpha in the high one."""
 
+VISIBLE = np.uint32(0x01000000)
+"""The least word whose alpha is not zero."""
+OPAQUE = np.uint32(0xFF000000)
+RGB = np.uint32(0x00FFFFFF)
+
 
 def as_words(pixels: Pixels) -> Words:
     """A view of `pixels` without the channel axis, which must be contiguous."""

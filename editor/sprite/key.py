@@ -5,10 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from editor.core.color import to_hex, to_rgba
-from editor.core.pixels import Pixels, as_pixels, as_words
+from editor.core.pixels import RGB, Pixels, as_pixels, as_words
 from editor.sprite.model import Frame, LayerSplit, Sprite
-
-_RGB = np.uint32(0x00FFFFFF)
 
 
 def keyed(sprite: Sprite, key: str | None) -> tuple[Sprite, str | None]:
@@ -22,7 +20,7 @@ def keyed(sprite: Sprite, key: str | None) -> tuple[Sprite, str | None]:
     def clear(pixels: Pixels) -> Pixels:
         if id(pixels) not in done:  # Frames that share their pixels go on sharing them.
             words = as_words(pixels)
-            kept = words & _RGB
+            kept = words & RGB
             done[id(pixels)] = as_pixels(np.multiply(words, kept != word, out=kept))
         return done[id(pixels)]
 
@@ -42,7 +40,7 @@ def detect_key(sprite: Sprite) -> str | None:
         words = as_words(image)
         sides += [words[0], words[-1], words[1:-1, 0], words[1:-1, -1]]
     border = np.concatenate(sides)
-    colors, counts = np.unique(border * (border > _RGB), return_counts=True)
+    colors, counts = np.unique(border * (border > RGB), return_counts=True)
     red, green, blue, alpha = int(colors[counts.argmax()]).to_bytes(4, "little")
     return to_hex(red, green, blue) if alpha else None
 

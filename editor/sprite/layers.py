@@ -1,10 +1,12 @@
 """Putting the outlined layers back between the others."""
 
+from functools import reduce
+
 import numpy as np
-from numpy.typing import NDArray
 
 from editor.core.pixels import Pixels, as_words
 from editor.sprite.model import LayerSplit
+from editor.strokes.kernel.blending import under
 
 
 def restack(whole: Pixels, split: LayerSplit, outlined_body: Pixels) -> Pixels:
@@ -14,18 +16,7 @@ def restack(whole: Pixels, split: LayerSplit, outlined_body: Pixels) -> Pixels:
     file's own blend modes drew them.
     """
     changed = np.nonzero(as_words(outlined_body) != as_words(split.body))
-    blended = np.zeros((len(changed[0]), 4), np.float32)
-    for layer in (split.under, outlined_body, split.over):
-        blended = _over(layer[changed], blended)
-    alpha = blended[:, 3:]
-    np.divide(blended[:, :3] * 255, alpha, out=blended[:, :3], where=alpha > 0)
+    layers = (as_words(layer)[changed] for layer in (split.over, outlined_body, split.under))
     result = whole.copy()
-    result[changed] = np.rint(blended)
+    as_words(result)[changed] = reduce(under, layers)
     return result
-
-
-def _over(top: Pixels, premultiplied: NDArray[np.float32]) -> NDArray[np.float32]:
-    layer = top.astype(np.float32)
-    opacity = layer[:, 3:] / np.float32(255)
-    layer[:, :3] *= opacity
-    return np.add(layer, premultiplied * (1 - opacity), dtype=np.float32)

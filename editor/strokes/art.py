@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from editor.core.color import to_hex
-from editor.core.pixels import Pixels, Words, as_pixels, as_words
+from editor.core.pixels import OPAQUE, VISIBLE, Pixels, Words, as_pixels, as_words
 from editor.strokes.kernel.bits import Mask
-from editor.strokes.kernel.blending import OPAQUE, VISIBLE
 from editor.strokes.kernel.silhouette import solid_in
 
 _BAND = 1 << 17

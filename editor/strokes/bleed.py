@@ -1,8 +1,7 @@
 """Alpha bleed: colour under transparent pixels, so that texture filtering shows no fringe."""
 
-from editor.core.pixels import Words
+from editor.core.pixels import RGB, Words
 from editor.strokes.kernel.bits import places_of
-from editor.strokes.kernel.blending import RGB
 from editor.strokes.kernel.distance import Distances
 from editor.strokes.kernel.silhouette import Silhouette
 from editor.strokes.threads import in_threads

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from editor.core.pixels import Words
+from editor.core.pixels import OPAQUE, VISIBLE, Words
 from editor.strokes.kernel.bits import Bits, Mask, any_set, pack, unpack
-from editor.strokes.kernel.blending import OPAQUE, VISIBLE, words_of
+from editor.strokes.kernel.blending import words_of
 from editor.strokes.kernel.coats import Coat, Coater
 from editor.strokes.kernel.compositing import paint_onto, paint_under
 from editor.strokes.kernel.silhouette import Silhouette

@@ -9,8 +9,8 @@ from editor.core.pixels import Pixels
 from editor.formats.atlases.finding import is_file, page_paths, parse_metadata, read_metadata
 from editor.formats.atlases.metadata import Entry, within
 from editor.formats.atlases.overhang import widened
-from editor.formats.atlases.premultiplied import straightened
 from editor.formats.images.reading import measure, read_still
+from editor.formats.images.samples import unmultiply
 from editor.sprite.atlas import unpack
 from editor.sprite.model import Atlas, Frame, Page, Region, Sprite
 
@@ -25,7 +25,8 @@ def read_atlas(path: Path) -> Sprite:
     images = [read_still(each) for each in paths]
     pages = [_page(each, image) for each, image in zip(paths, images, strict=True)]
     for index in metadata.premultiplied:
-        pages[index] = replace(pages[index], pixels=straightened(pages[index].pixels))
+        pages[index] = replace(pages[index], pixels=pages[index].pixels.copy())
+        unmultiply(pages[index].pixels)
 
     regions = tuple(widened(entry.region) for entry in metadata.entries)
     cut: dict[Region, Pixels] = {}

@@ -8,9 +8,9 @@ from pathlib import Path
 from editor.formats.atlases.finding import atlas_pages, parse_metadata
 from editor.formats.atlases.metadata import Layout, NewPage
 from editor.formats.atlases.overhang import narrowed
-from editor.formats.atlases.premultiplied import premultiplied
 from editor.formats.encoded import Encoded
 from editor.formats.images import writing as images
+from editor.formats.images.samples import premultiplied
 from editor.formats.images.table import Format, extension
 from editor.sprite.atlas import repack
 from editor.sprite.model import Frame, Sprite

@@ -2,10 +2,7 @@
 
 from enum import Enum
 
-import numpy as np
-
-from editor.core.pixels import Pixels, as_words
-from editor.formats.images.indexed import FIRST_VISIBLE
+from editor.core.pixels import Pixels
 
 
 class Disposal(Enum):
@@ -35,19 +32,3 @@ class Canvas:
 
     def under(self, area: tuple[slice, slice]) -> Pixels:
         return self._now[area]
-
-
-def over(top: Pixels, bottom: Pixels) -> Pixels:
-    """`top` drawn over `bottom`, both with straight alpha."""
-    result = top.copy()
-    words = as_words(result)
-    clear = words < FIRST_VISIBLE
-    np.copyto(words, as_words(bottom), where=clear)
-    partial = ~clear & (top[..., 3] < 255)
-    upper, lower = top[partial].astype(np.float32), bottom[partial].astype(np.float32)
-    showing = lower[:, 3:] * (1 - upper[:, 3:] / 255)
-    alpha = upper[:, 3:] + showing
-    mixed = (upper * upper[:, 3:] + lower * showing) / alpha
-    mixed[:, 3:] = alpha
-    result[partial] = np.rint(mixed)
-    return result

@@ -5,13 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from editor.core.pixels import Pixels, Words, as_pixels, as_words
+from editor.core.pixels import VISIBLE, Pixels, Words, as_pixels, as_words
 from editor.formats.images.samples import strips
 from editor.sprite.model import Frame, Traits
 
 PALETTE_SIZE = 256
-FIRST_VISIBLE = 1 << 24
-"""The least pixel word whose alpha is not zero."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +59,7 @@ def distinct(words: Words) -> Words:
 def _place(wanted: Words, colors: list[int], exact: bool) -> Pixels | None:
     """Where each wanted colour is in `colors`, to which the missing ones are added."""
     if not exact:
-        wanted[wanted < FIRST_VISIBLE] = next((c for c in colors if c < FIRST_VISIBLE), 0)
+        wanted[wanted < VISIBLE] = next((c for c in colors if c < VISIBLE), 0)
     needed = distinct(wanted)
     if len(needed) > PALETTE_SIZE:
         return None

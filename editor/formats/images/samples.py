@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from editor.core.errors import RimlineError
 from editor.core.limits import check_size
-from editor.core.pixels import Pixels, as_pixels, as_words
+from editor.core.pixels import OPAQUE, Pixels, as_pixels, as_words
 from editor.sprite.model import Frame, Size, Sprite, Traits
 
 _STRIP_PIXELS = 1 << 16
@@ -55,7 +55,7 @@ def opaque_palette(rgb: bytes | memoryview) -> Pixels:
 
 def look_up(palette: Pixels, indices: Pixels) -> Pixels:
     """The colours of `indices`. One past the palette's end is black, as browsers draw it."""
-    colors = np.full(256, 0xFF000000, np.uint32)
+    colors = np.full(256, OPAQUE, np.uint32)
     colors[: len(palette)] = as_words(palette)
     pixels = np.empty((*indices.shape, 4), np.uint8)
     words = as_words(pixels)
@@ -68,7 +68,7 @@ def unpack_bit_fields(stored: Pixels, masks: tuple[int, ...]) -> Pixels:
     """Little-endian pixels, shaped (height, width, bytes), with RGBA under the four masks."""
     height, width, size = stored.shape
     whole_bytes = [0xFF << 8 * at for at in range(size)]
-    pixels = as_pixels(np.full((height, width), 0xFF000000, np.uint32))
+    pixels = as_pixels(np.full((height, width), OPAQUE, np.uint32))
     for rows, (channel, mask) in product(strips(height, width), enumerate(masks)):
         if mask in whole_bytes:
             pixels[rows, :, channel] = stored[rows, :, whole_bytes.index(mask)]
@@ -97,12 +97,19 @@ def sprite_of(frame: Frame, notes: tuple[str, ...] = ()) -> Sprite:
     return Sprite((replace(frame, traits=None),), traits=frame.traits or Traits(), notes=notes)
 
 
-def unmultiply(pixels: Pixels, matte: int = 0) -> None:
-    """Undo, in place, the blending of translucent pixels onto a grey of value `matte`."""
+def unmultiply(pixels: Pixels) -> None:
+    """Make premultiplied colours straight, in place. `premultiplied` gives back the same bytes."""
     for rows in strips(*pixels.shape[:2]):
         strip = pixels[rows]
-        translucent = strip[..., 3] < 255
-        found = strip[translucent].astype(np.float32)
-        alpha = found[:, 3:] / 255
-        own = (found[:, :3] - matte * (1 - alpha)) / np.maximum(alpha, 1 / 255)
-        strip[translucent, :3] = np.rint(own.clip(0, 255))
+        soft = (strip[..., 3] > 0) & (strip[..., 3] < 255)
+        found = strip[soft].astype(np.uint16)
+        alpha = found[:, 3:]
+        strip[soft, :3] = np.minimum((found[:, :3] * 255 + alpha // 2) // alpha, 255)
+
+
+def premultiplied(pixels: Pixels) -> Pixels:
+    result = pixels.copy()
+    for rows in strips(*pixels.shape[:2]):
+        strip = result[rows]
+        strip[..., :3] = (strip[..., :3] * strip[..., 3:].astype(np.uint16) + 127) // 255
+    return result

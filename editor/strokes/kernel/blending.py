@@ -5,12 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 from editor.core.color import to_rgba
-from editor.core.pixels import Words, as_pixels, as_words
+from editor.core.pixels import OPAQUE, RGB, VISIBLE, Words, as_pixels, as_words
 from editor.strokes.kernel.silhouette import Floats
-
-VISIBLE = np.uint32(0x01000000)
-OPAQUE = np.uint32(0xFF000000)
-RGB = np.uint32(0x00FFFFFF)
 
 
 def words_of(*colors: str) -> Words:

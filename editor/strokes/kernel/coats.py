@@ -9,15 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from editor.core.pixels import Words
+from editor.core.pixels import OPAQUE, Words
 from editor.strokes.kernel.bits import Bits, Mask, Places, any_set, dilate, places_of
-from editor.strokes.kernel.blending import (
-    OPAQUE,
-    alpha_of,
-    gradient,
-    mix,
-    words_of,
-)
+from editor.strokes.kernel.blending import alpha_of, gradient, mix, words_of
 from editor.strokes.kernel.distance import Distances
 from editor.strokes.kernel.silhouette import Floats, Silhouette
 from editor.strokes.parts import SEAM, Part

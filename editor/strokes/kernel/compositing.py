@@ -2,17 +2,9 @@
 
 import numpy as np
 
-from editor.core.pixels import Words
+from editor.core.pixels import VISIBLE, Words
 from editor.strokes.kernel.bits import any_set, pack, places_of, unpack
-from editor.strokes.kernel.blending import (
-    VISIBLE,
-    alpha_of,
-    blended,
-    mix,
-    snapped,
-    under,
-    with_alpha,
-)
+from editor.strokes.kernel.blending import alpha_of, blended, mix, snapped, under, with_alpha
 from editor.strokes.kernel.coats import Coat, Patch
 
 Palette = tuple[str, ...]

@@ -5,8 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from editor.core.pixels import Pixels, as_words
-from editor.formats.images.indexed import FIRST_VISIBLE
+from editor.core.pixels import OPAQUE, VISIBLE, Pixels, as_words
 from editor.formats.images.samples import strips
 
 _Ints = NDArray[np.signedinteger]
@@ -103,11 +102,11 @@ def blend(canvas: Pixels, image: Pixels, mix: Mix | None, opacity: int) -> None:
     """Draw `image` on `canvas`, which is the same size."""
     for rows in strips(*image.shape[:2]):
         below, above = as_words(canvas[rows]), as_words(image[rows])
-        mixing = above >= FIRST_VISIBLE
+        mixing = above >= VISIBLE
         if opacity == 255:
-            replacing = below < FIRST_VISIBLE
+            replacing = below < VISIBLE
             if not mix:
-                replacing |= above >= 0xFF000000
+                replacing |= above >= OPAQUE
             np.copyto(below, above, where=mixing & replacing)
             mixing &= ~replacing
         if mixing.any():

@@ -6,13 +6,12 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image
 
-from editor.core.pixels import Pixels, Words, as_pixels, as_words
-from editor.formats.images.indexed import FIRST_VISIBLE, PALETTE_SIZE, distinct
+from editor.core.pixels import OPAQUE, VISIBLE, Pixels, Words, as_pixels, as_words
+from editor.formats.images.indexed import PALETTE_SIZE, distinct
 from editor.formats.images.samples import strips
 from editor.formats.images.timing import in_steps
 from editor.sprite.model import Frame, Sprite
 
-_OPAQUE = 0xFF000000
 _HALF_OPAQUE = 0x80000000
 _TICK = 10
 _SAMPLE_PIXELS = 1 << 18
@@ -30,7 +29,7 @@ def delays(frames: Sequence[Frame]) -> list[int]:
 def obstacle(sprite: Sprite) -> str | None:
     for frame in sprite.frames:
         colors = _colors(frame.pixels)
-        if ((colors > 0) & (colors < _OPAQUE)).any():
+        if ((colors > 0) & (colors < OPAQUE)).any():
             return "GIF cannot hold partial transparency"
         if len(colors) > PALETTE_SIZE:
             return f"GIF cannot hold more than {PALETTE_SIZE} colours in a frame"
@@ -60,7 +59,7 @@ def _colors(pixels: Pixels) -> Words:
     words, colors = as_words(pixels), np.empty(0, np.uint32)
     for rows in strips(*words.shape):
         found = distinct(words[rows])
-        found[found < FIRST_VISIBLE] = 0
+        found[found < VISIBLE] = 0
         colors = distinct(np.concatenate((colors, found)))
         if len(colors) > PALETTE_SIZE:
             break
@@ -69,7 +68,7 @@ def _colors(pixels: Pixels) -> Words:
 
 def _hard_edged(pixels: Pixels) -> Pixels:
     words = as_words(pixels)
-    return as_pixels((words | _OPAQUE) * (words >= _HALF_OPAQUE))
+    return as_pixels((words | OPAQUE) * (words >= _HALF_OPAQUE))
 
 
 def _common_palette(images: list[Pixels]) -> Words:

@@ -7,12 +7,13 @@ from typing import IO
 import numpy as np
 
 from editor.core.errors import RimlineError
-from editor.core.pixels import Pixels
-from editor.formats.images.compositing import Canvas, Disposal, over
+from editor.core.pixels import Pixels, as_pixels, as_words
+from editor.formats.images.compositing import Canvas, Disposal
 from editor.formats.images.png import chunks
 from editor.formats.images.png.scanlines import DEPTHS, Scanlines
 from editor.formats.images.samples import check_extent, depth_notes, opaque_palette
 from editor.sprite.model import Frame, Size, Sprite
+from editor.strokes.kernel.blending import under
 
 _Patch = tuple[memoryview, list[memoryview]]
 """A frame's control chunk and its data."""
@@ -103,5 +104,9 @@ def _play(patches: list[_Patch], scanlines: Scanlines, size: Size) -> Iterator[F
                 indices = np.where(pixels[..., 3], indices, places.under(area))
             indices = places.show(indices, area, then)
         if blends:
-            pixels = over(pixels, canvas.under(area))
+            pixels = _over(pixels, canvas.under(area))
         yield Frame(canvas.show(pixels, area, then), ticks * 1000 / (rate or 100), indices=indices)
+
+
+def _over(top: Pixels, bottom: Pixels) -> Pixels:
+    return as_pixels(under(as_words(top).ravel(), as_words(bottom).ravel())).reshape(top.shape)
