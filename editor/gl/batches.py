@@ -2,15 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from itertools import accumulate
 
 import moderngl
 import numpy as np
 
 from editor.gl.programs import Program
-from editor.scene.geometry import Floats
+from editor.gl.shells import closed_triangles
+from editor.scene.geometry import Floats, Ints
 from editor.scene.model import Model, Part, Pose
 
 _MORPHED = ("in_position", "in_normal")
+
+_SHELL_TRIANGLES, _SHELL_PARTS = 50_000, 200
+"""In a larger model, looking for closed shells would hold up the first frame."""
 
 
 def is_skinned(part: Part) -> bool:
@@ -40,7 +45,10 @@ _ATTRIBUTES: Mapping[str, Callable[[Part, int], Floats | None]] = {
 class Batch:
     """Parts that share a material and a shader. Attributes are uploaded when a shader asks."""
 
-    def __init__(self, context: moderngl.Context, model: Model, members: Sequence[int]) -> None:
+    def __init__(
+        self, context: moderngl.Context, model: Model, members: Sequence[int], find_shells: bool
+    ) -> None:
+        self.members = members
         self._context = context
         self._parts = {index: (model.parts[index], model.slots[index]) for index in members}
         first = model.parts[members[0]]
@@ -50,17 +58,11 @@ class Batch:
         self.has_uvs = first.primitive.uvs is not None
         self.has_bump_uvs = self.has_uvs or first.primitive.normal_uvs is not None
 
-        self.ranges: dict[int, tuple[int, int]] = {}
-        """Where each part's indices start and end."""
-        self._first_vertices: dict[int, int] = {}
-        triangles, vertices, end = [], 0, 0
-        for index in members:
-            primitive = model.parts[index].primitive
-            triangles.append(primitive.triangles + np.uint32(vertices))
-            self.ranges[index] = end, (end := end + primitive.triangles.size)
-            self._first_vertices[index] = vertices
-            vertices += len(primitive.positions)
-        self._indices = context.buffer(np.concatenate(triangles, dtype=np.uint32, casting="unsafe"))
+        counts = [len(part.primitive.positions) for part, _ in self._parts.values()]
+        self._first_vertices = dict(zip(members, accumulate(counts, initial=0), strict=False))
+        self.stretches: list[tuple[int, int, int, bool]] = []
+        """Of the indices: a part, its start and end, and whether it is of closed shells."""
+        self._indices = context.buffer(self._arrange(find_shells))
         self._buffers: dict[str, tuple[moderngl.Buffer, str]] = {}
         self._arrays: dict[Program, moderngl.VertexArray] = {}
         self._morph_weights = {
@@ -89,6 +91,24 @@ class Batch:
             self._arrays[program] = self._context.vertex_array(program.gl, content, self._indices)
         self._arrays[program].render(moderngl.TRIANGLES, end - start, start)
 
+    def _arrange(self, find_shells: bool) -> Ints:
+        """The indices, with those of closed shells together, so that one draw can cull them."""
+        pieces = []
+        find_shells &= self.material.double_sided and self.material.alpha_mode == "opaque"
+        for index, (part, _) in self._parts.items():
+            triangles = part.primitive.triangles + np.uint32(self._first_vertices[index])
+            if find_shells and not part.primitive.morphs:
+                closed = closed_triangles(part.primitive)
+                pieces += [(True, index, triangles[closed]), (False, index, triangles[~closed])]
+            else:
+                pieces.append((False, index, triangles))
+        pieces.sort(key=lambda piece: piece[0])
+        end = 0
+        for is_closed, index, triangles in pieces:
+            if len(triangles):
+                self.stretches.append((index, end, end := end + triangles.size, is_closed))
+        return np.concatenate([piece[2] for piece in pieces], dtype=np.uint32, casting="unsafe")
+
     def _buffer(self, name: str) -> tuple[moderngl.Buffer, str]:
         if name not in self._buffers:
             arrays = [np.asarray(_ATTRIBUTES[name](*each)) for each in self._parts.values()]
@@ -105,4 +125,5 @@ def batches_of(context: moderngl.Context, model: Model) -> list[Batch]:
         if len(primitive.triangles):
             kind = (primitive.material, is_skinned(part), *(each is None for each in optional))
             groups[kind].append(index)
-    return [Batch(context, model, members) for members in groups.values()]
+    find_shells = model.triangle_count <= _SHELL_TRIANGLES and len(model.parts) <= _SHELL_PARTS
+    return [Batch(context, model, members, find_shells) for members in groups.values()]

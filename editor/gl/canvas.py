@@ -9,6 +9,9 @@ Size = tuple[int, int]
 SAMPLES = 4
 """Of an anti-aliased pixel. Every OpenGL 3.3 card has this many."""
 
+SMALLEST_TILE = 8
+"""Pixels along a side of the squares that outlines are looked for in."""
+
 
 class Canvas:
     """Premultiplied colour and depth, and the outlines' working buffers once they are needed."""
@@ -33,11 +36,23 @@ class Canvas:
 
     @cached_property
     def seeds(self) -> moderngl.Framebuffer:
-        return self._context.framebuffer([self._context.texture(self.size, 2, dtype="u4")])
+        return self._integers(1, channels=2)
+
+    @cached_property
+    def tiles(self) -> moderngl.Framebuffer:
+        return self._integers(SMALLEST_TILE)
+
+    @cached_property
+    def plan(self) -> moderngl.Framebuffer:
+        return self._integers(SMALLEST_TILE)
 
     @cached_property
     def rows(self) -> moderngl.Framebuffer:
-        return self._context.framebuffer([self._context.texture(self.size, 1, dtype="u4")])
+        return self._integers(1)
+
+    def _integers(self, step: int, channels: int = 1) -> moderngl.Framebuffer:
+        size = -(-self.size[0] // step), -(-self.size[1] // step)
+        return self._context.framebuffer([self._context.texture(size, channels, dtype="u4")])
 
     def _depth(self) -> moderngl.Texture:
         depth = self._context.depth_texture(self.size, samples=self._multisamples)

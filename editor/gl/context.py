@@ -1,5 +1,6 @@
 """Renderers for a window's OpenGL context, and for one of their own."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -34,8 +35,10 @@ def _standalone() -> moderngl.Context:
     # The first EGL device may be a card that this user cannot open; software comes last.
     devices = range(4 if sys.platform == "linux" else 0)
     attempts: list[dict[str, Any]] = [{**_EGL, "device_index": index} for index in devices]
+    if not attempts or os.environ.get("DISPLAY"):
+        attempts.append({})  # The system's own: WGL, CGL or GLX.
     causes = []
-    for settings in (*attempts, {}):
+    for settings in attempts:
         try:
             return moderngl.create_context(require=330, standalone=True, **settings)
         except Exception as error:  # The binding raises plain exceptions.

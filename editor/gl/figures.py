@@ -2,18 +2,27 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import moderngl
 import numpy as np
 
 from editor.gl.batches import Batch, batches_of
 from editor.gl.extents import Extents
+from editor.scene.camera import Camera
 from editor.scene.geometry import Floats
 from editor.scene.model import Model
 from editor.scene.scene import SceneObject
 
 JOINTS_A_ROW = 256
 JOINTS_UNIT = 0
+
+
+class Run(NamedTuple):
+    start: int
+    end: int
+    mirrored: bool
+    closed: bool
 
 
 class UploadedModel:
@@ -41,12 +50,13 @@ class UploadedModel:
 class Figure:
     """An object of the scene, seen from a camera."""
 
-    def __init__(self, placed: SceneObject, model: UploadedModel, view: Floats) -> None:
+    def __init__(self, placed: SceneObject, model: UploadedModel, camera: Camera) -> None:
         self.placed = placed
         self.model = model
         self.style = placed.style
         self.pose = placed.pose
-        self._to_view = view @ placed.placement
+        self._near = camera.clipping[0]
+        self._to_view = camera.view() @ placed.placement
         # Joined in doubles, so that a model far from the origin does not jitter.
         self.matrices: Floats = self._to_view @ self.pose.matrices
         self.selected = frozenset(placed.selected_parts)
@@ -68,16 +78,23 @@ class Figure:
     def selected_hull(self) -> Floats:
         return self.hull(self.placed.selected_parts)
 
+    @cached_property
+    def is_whole(self) -> bool:
+        """Whether the near plane leaves it uncut, so that no closed shell shows its inside."""
+        hull = self.hull(self.placed.visible_parts) if self.unselected else self.selected_hull
+        return bool(hull[:, 2].max() < -self._near)
+
     def hull(self, parts: Sequence[int]) -> Floats:
         """(n, 4) points in view space that enclose `parts`."""
         return self.model.extents.hull(self.pose, parts) @ self._to_view.T
 
-    def runs(self, batch: Batch, parts: frozenset[int]) -> list[tuple[int, int, bool]]:
-        """The batch's stretches of indices that hold `parts`, and whether each is mirrored."""
-        runs: list[tuple[int, int, bool]] = []
-        for part in sorted(parts & batch.ranges.keys()):
-            (start, end), mirrored = batch.ranges[part], self.pose.mirrored(part)
-            if runs and runs[-1][1:] == (start, mirrored):
-                start = runs.pop()[0]
-            runs.append((start, end, mirrored))
+    def runs(self, batch: Batch, parts: frozenset[int]) -> list[Run]:
+        """The batch's indices that hold `parts`, in as few draws as can be."""
+        runs: list[Run] = []
+        for part, start, end, closed in batch.stretches:
+            if part in parts:
+                run = Run(start, end, self.pose.mirrored(part), closed)
+                if runs and runs[-1][1:] == (start, run.mirrored, closed):
+                    run = run._replace(start=runs.pop().start)
+                runs.append(run)
         return runs

@@ -1,15 +1,17 @@
-"""Screen-space outlines: a distance from the object's mask, worked out only around the object."""
+"""Screen-space outlines: a distance from the object's mask, worked out only along its edge."""
 
 import math
-from typing import cast
+from functools import cached_property
+from typing import Any, cast
 
 import moderngl
 import numpy as np
 
 from editor.core.color import to_rgba
-from editor.gl.canvas import Canvas
+from editor.gl.canvas import SMALLEST_TILE, Canvas
 from editor.gl.figures import Figure
 from editor.gl.surfaces import Surfaces
+from editor.scene.geometry import Ints
 
 _LEAN = 4
 """Pixels that a ring comes forward for each pixel outwards, to clear the floor under it."""
@@ -17,84 +19,106 @@ _LEAN = 4
 _MAX_WIDTH = 500
 """What a seed's bits can hold."""
 
-_DEPTHS, _SEEDS, _ROWS = 3, 4, 5
+_GROUP = 4
+"""Tiles that share a quad, since vertices cost more than a few idle pixels."""
+
+_UNITS = {"depths": 3, "seeds": 4, "tiles": 5, "plan": 6, "rows": 7}
+_STAGES = {"outline_rows.frag": 1, "outline_ring.frag": 2}
 
 
 class Outline:
     """One figure's outline: `measure` its mask, then `paint` once the scene is drawn."""
 
     def __init__(self, surfaces: Surfaces, canvas: Canvas, figure: Figure, scale: float) -> None:
-        self.context = surfaces.context
-        self.programs = surfaces.programs
-        self.projection = surfaces.projection
-        self.canvas = canvas
         self.figure = figure
-        self.width = min(figure.style.outline_width * scale, _MAX_WIDTH)
-        self.region = self._region()
+        self._context = surfaces.context
+        self._programs = surfaces.programs
+        self._projection = surfaces.projection
+        self._canvas = canvas
+        self._width = min(figure.style.outline_width * scale, _MAX_WIDTH)
+        self._reach = math.ceil(self._width)
+        self._tile = SMALLEST_TILE * min(math.ceil(self._reach / SMALLEST_TILE), 4)
+        self._first, self._last = self._tile_range()
+        self._end = np.minimum((self._last + 1) * self._tile, canvas.size)
 
     @property
     def in_sight(self) -> bool:
-        left, bottom, right, top = self.region
-        return left <= right and bottom <= top
+        return bool((self._first <= self._last).all())
 
     def measure(self, mask: moderngl.Framebuffer) -> None:
         """From a framebuffer that holds the depths of the selected parts alone."""
-        self.context.enable_only(moderngl.NOTHING)
-        _use(mask.depth_attachment, _DEPTHS)
-        self._fill(self.canvas.seeds, "outline_seeds.frag")
-        _use(self.canvas.seeds.color_attachments[0], _SEEDS)
-        self._fill(self.canvas.rows, "outline_rows.frag")
+        canvas = self._canvas
+        self._context.enable_only(moderngl.NOTHING)
+        _use(mask.depth_attachment, "depths")
+        self._fill(canvas.seeds, "outline_seeds.frag", self._first * self._tile, self._end)
+        _use(canvas.seeds.color_attachments[0], "seeds")
+        self._fill(canvas.tiles, "outline_tiles.frag", self._first, self._last + 1)
+        _use(canvas.tiles.color_attachments[0], "tiles")
+        self._fill(canvas.plan, "outline_plan.frag", self._first, self._last + 1)
+        _use(canvas.plan.color_attachments[0], "plan")
+        self._draw_band(canvas.rows, "outline_rows.frag")
 
     def paint(self) -> None:
-        style, scene = self.figure.style, self.canvas.scene
-        self.context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
-        _use(self.canvas.rows.color_attachments[0], _ROWS)
+        style, scene = self.figure.style, self._canvas.scene
+        self._context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
+        _use(self._canvas.rows.color_attachments[0], "rows")
         scene.depth_mask = False
         if style.xray:
-            self.context.depth_func = ">"
-            self._fill(scene, "outline_ring.frag", style.xray_color, xray=True)
-        self.context.depth_func = "<="
-        self._fill(scene, "outline_ring.frag", style.outline_color)
+            self._context.depth_func = ">"
+            color = _premultiplied(style.xray_color)
+            self._draw_band(scene, "outline_ring.frag", xray=True, color=color)
+        self._context.depth_func = "<="
+        self._draw_band(scene, "outline_ring.frag", color=_premultiplied(style.outline_color))
         scene.depth_mask = True
 
-    def _fill(
-        self, target: moderngl.Framebuffer, shader: str, color: str = "#000", xray: bool = False
-    ) -> None:
-        left, bottom, right, top = self.region
-        *rgb, alpha = (value / 255 for value in to_rgba(color))
+    def _fill(self, target: moderngl.Framebuffer, shader: str, start: Ints, end: Ints) -> None:
         target.use()
-        target.viewport = left, bottom, right - left + 1, top - bottom + 1
-        self.programs.fill(
-            shader,
-            {"SAMPLES": self.canvas.samples, "XRAY": xray},
-            depths=_DEPTHS,
-            seeds=_SEEDS,
-            rows=_ROWS,
-            region=self.region,
-            reach=math.ceil(self.width),
-            width=self.width,
-            color=(*(value * alpha for value in rgb), alpha),
-            lean=self._lean(),
+        target.viewport = (*start, *(end - start))
+        self._programs.fill(shader, {"SAMPLES": self._canvas.samples}, **self._uniforms)
+
+    def _draw_band(
+        self, target: moderngl.Framebuffer, shader: str, xray: bool = False, **uniforms: Any
+    ) -> None:
+        """Run a shader on the tiles that the plan has for it."""
+        target.use()
+        program = self._programs.get(
+            "outline_band.vert", shader, SAMPLES=self._canvas.samples, GROUP=_GROUP, XRAY=xray
         )
-        target.viewport = 0, 0, *target.size
+        program.set(stage=_STAGES[shader], **self._uniforms, **uniforms)
+        columns, rows = (self._last - self._first).tolist()
+        self._programs.run(program, 6 * (columns // _GROUP + 1) * (rows + 1))
 
-    def _lean(self) -> tuple[float, float]:
-        """`_LEAN` pixels as a change of depth, which under perspective depends on the depth."""
-        step = _LEAN * 2 / (self.projection[1, 1] * self.canvas.size[1])
-        squeeze = self.projection[2, 2]
-        ortho = self.projection[3, 3]
-        return (-step * squeeze / 2, 0) if ortho else (step * (1 - squeeze) / 2, step)
+    @cached_property
+    def _uniforms(self) -> dict[str, Any]:
+        # `_LEAN` pixels as a change of depth, which under perspective depends on the depth.
+        step = _LEAN * 2 / (self._projection[1, 1] * self._canvas.size[1])
+        squeeze, ortho = self._projection[2, 2], self._projection[3, 3]
+        return _UNITS | {
+            "lean": (-step * squeeze / 2, 0) if ortho else (step * (1 - squeeze) / 2, step),
+            "region": (*(self._first * self._tile).tolist(), *(self._end - 1).tolist()),
+            "tile": self._tile,
+            "reach": self._reach,
+            "width": self._width,
+            "canvas_size": self._canvas.size,
+        }
 
-    def _region(self) -> tuple[int, ...]:
-        """The first and the last pixel that the outline may touch."""
-        first, last = np.zeros(2), np.subtract(self.canvas.size, 1)
-        points = self.figure.selected_hull @ self.projection.T
+    def _tile_range(self) -> tuple[Ints, Ints]:
+        """The first and the last tile that the outline may touch."""
+        size = self._canvas.size
+        first, last = np.zeros(2), np.subtract(size, 1)
+        points = self.figure.selected_hull @ self._projection.T
         if points[:, 3].min() > 0:
-            pixels = (points[:, :2] / points[:, 3:] + 1) / 2 * self.canvas.size
-            first = np.fmax(first, pixels.min(axis=0) - self.width - 2)
-            last = np.fmin(last, pixels.max(axis=0) + self.width + 2)
-        return tuple(map(math.floor, (*first, *last)))
+            pixels = (points[:, :2] / points[:, 3:] + 1) / 2 * size
+            first = np.fmax(first, pixels.min(axis=0) - self._reach - 1)
+            last = np.fmin(last, pixels.max(axis=0) + self._reach + 1)
+        tiles = np.clip([first, last], -1, max(size) + self._tile) // self._tile
+        return tiles[0].astype(int), tiles[1].astype(int)
 
 
-def _use(attachment: moderngl.Texture | moderngl.Renderbuffer, unit: int) -> None:
-    cast("moderngl.Texture", attachment).use(unit)
+def _use(attachment: moderngl.Texture | moderngl.Renderbuffer, name: str) -> None:
+    cast("moderngl.Texture", attachment).use(_UNITS[name])
+
+
+def _premultiplied(color: str) -> tuple[float, ...]:
+    *rgb, alpha = (value / 255 for value in to_rgba(color))
+    return *(value * alpha for value in rgb), alpha

@@ -34,7 +34,7 @@ class Programs:
     def __init__(self, context: moderngl.Context) -> None:
         self._context = context
         self._compiled: dict[object, Program] = {}
-        self._triangles: dict[Program, moderngl.VertexArray] = {}
+        self._empty_arrays: dict[Program, moderngl.VertexArray] = {}
 
     def get(self, vertex: str, fragment: str, **defines: int) -> Program:
         key = (vertex, fragment, *defines.items())
@@ -49,10 +49,14 @@ class Programs:
     def fill(self, fragment: str, defines: dict[str, int], **uniforms: Any) -> None:
         """Run a fragment shader over the viewport."""
         program = self.get("screen.vert", fragment, **defines)
-        if program not in self._triangles:
-            self._triangles[program] = self._context.vertex_array(program.gl, [])
         program.set(**uniforms)
-        self._triangles[program].render(moderngl.TRIANGLES, 3)
+        self.run(program, 3)
+
+    def run(self, program: Program, vertices: int) -> None:
+        """Draw triangles whose corners the vertex shader makes up."""
+        if program not in self._empty_arrays:
+            self._empty_arrays[program] = self._context.vertex_array(program.gl, [])
+        self._empty_arrays[program].render(moderngl.TRIANGLES, vertices)
 
 
 @cache

@@ -24,7 +24,7 @@ from editor.scene.scene import Scene
 _TILE = 1024
 """The most canvas pixels along a side of an image that are drawn at once, margins aside."""
 
-_CANVAS_UNIT = 6
+_CANVAS_UNIT = 8
 
 
 class Renderer:
@@ -133,8 +133,7 @@ class Renderer:
         for each in scene.objects:
             if each.model not in self._models:
                 self._models[each.model] = UploadedModel(self.context, each.model)
-        view = camera.view()
-        return [Figure(each, self._models[each.model], view) for each in scene.objects]
+        return [Figure(each, self._models[each.model], camera) for each in scene.objects]
 
 
 def _supersampling(size: Size, outline_width: float) -> int:

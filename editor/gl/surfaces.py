@@ -56,7 +56,7 @@ class Surfaces:
             for figure in figures
             for batch in figure.model.batches
             if batch.material.alpha_mode == "blend"
-            for part in batch.ranges
+            for part in batch.members
             if part in figure.selected or part in figure.unselected
         ]
         for _, figure, batch, part in sorted(queue, key=lambda entry: entry[0]):
@@ -75,13 +75,14 @@ class Surfaces:
 
         # Through glass, the inside of its far wall lies under its near wall.
         hidden_sides = ("front", "back") if blended and material.double_sided else ("back",)
-        culling = moderngl.CULL_FACE if blended or not material.double_sided else 0
-        context.enable_only(moderngl.DEPTH_TEST | culling | (moderngl.BLEND if blended else 0))
+        switches = moderngl.DEPTH_TEST | (moderngl.BLEND if blended else 0)
         coverage = (_ALPHA_TO_COVERAGE, _ALPHA_TO_ONE) if feathered else ()
         for switch in coverage:
             context.enable_direct(switch)
         for context.cull_face in hidden_sides:
-            for start, end, mirrored in runs:
+            for start, end, mirrored, closed in runs:
+                culled = blended or not material.double_sided or (closed and figure.is_whole)
+                context.enable_only(switches | (moderngl.CULL_FACE if culled else 0))
                 context.front_face = "cw" if mirrored else "ccw"
                 batch.draw(program, start, end)
         for switch in coverage:
@@ -112,6 +113,7 @@ class Surfaces:
             RIMMED=rimmed,
             TEXTURED=bool(images["main_texture"]),
             BUMPED=bool(images["normal_map"]),
+            MIRRORED=any(image and "mirror" in image.wrap for image in images.values()),
             TINTED=colored and batch.tinted,
             LINEAR=shaded and style.color_space == "linear",
             BLENDED=shaded and blend,
@@ -125,11 +127,10 @@ class Surfaces:
         program.set(
             joints=JOINTS_UNIT,
             projection=self.projection.T.ravel().tolist(),
-            perspective=1 - self.projection[3, 3],
             base_color=material.color,
             cutoff=_FAINTEST if blend else material.alpha_cutoff,
             bump_scale=(material.normal_scale, material.normal_scale * (-1) ** style.flip_green),
-            **_lighting(style),
+            **_lighting(style, perspective=1 - self.projection[3, 3]),
         )
         return program
 
@@ -141,16 +142,15 @@ def light_direction(style: MeshStyle) -> Vector:
 
 
 @lru_cache(maxsize=16)
-def _lighting(style: MeshStyle) -> dict[str, Any]:
+def _lighting(style: MeshStyle, perspective: float) -> dict[str, Any]:
+    light = _working(style, style.light_color)
     return {
-        "light": light_direction(style),
-        "light_color": _working(style, style.light_color).tolist(),
-        "ambient": _working(style, style.ambient).tolist(),
-        "specular_color": _working(style, style.specular_color).tolist(),
-        "specular_power": 128 * style.shininess,
-        "rim_color": (_working(style, style.rim_color) * style.rim_intensity).tolist(),
-        "rim_power": style.rim_power,
-        "style_color": _working(style, style.color).tolist(),
+        "the_light": (*light_direction(style), perspective),
+        "the_diffuse": tuple(light),
+        "the_ambient": tuple(_working(style, style.ambient)),
+        "the_specular": (*_working(style, style.specular_color) * light, 128 * style.shininess),
+        "the_rim": (*_working(style, style.rim_color) * style.rim_intensity, style.rim_power),
+        "style_color": tuple(_working(style, style.color)),
     }
 
 

@@ -66,10 +66,10 @@ def _smooth_fans(places: Ints, faces: Floats) -> Ints:
     soft &= start[one] == end[other]
     one, other = one[soft], other[soft]
     after_one, after_other = (each - each % 3 + (each + 1) % 3 for each in (one, other))
-    return _components(np.r_[one, after_one], np.r_[after_other, other], len(start))
+    return components(np.r_[one, after_one], np.r_[after_other, other], len(start))
 
 
-def _components(one: Ints, other: Ints, count: int) -> Ints:
+def components(one: Ints, other: Ints, count: int) -> Ints:
     """The lowest member of the group that the links (one, other) put each item in."""
     labels = np.arange(count)
     while (apart := labels[one] != labels[other]).any():

@@ -1,4 +1,4 @@
-// Outline, step 3: each pixel's distance from the mask, which gives its share of the ring. The
+// Outline, step 5: each pixel's distance from the mask, which gives its share of the ring. The
 // ring takes the depth of the nearest seed, so the depth test decides which part is hidden.
 
 #include "seed.glsl"

@@ -1,4 +1,4 @@
-// Outline, step 2: each pixel's nearest seed along its row.
+// Outline, step 4: each pixel's nearest seed along its row.
 
 #include "seed.glsl"
 

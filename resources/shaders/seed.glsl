@@ -6,6 +6,10 @@ const uint ONE_MISSED = 1u << 20;
 const uint NO_SEED = 512u * ONE_ACROSS;
 const float DEPTH_STEPS = float(ONE_MISSED - 1u);
 
+// What a tile holds: some of the object, and some that the object does not cover.
+const uint TOUCHED = 1u;
+const uint BARE = 2u;
+
 float across(uint seed) { return float(seed >> 22); }
 float missed(uint seed) { return float(seed >> 20 & 3u) / float(SAMPLES); }
 float depth_of(uint seed) { return float(seed & (ONE_MISSED - 1u)) / DEPTH_STEPS; }

@@ -7,23 +7,27 @@ uniform sampler2D main_texture;
 uniform vec2 main_texture_mirror;
 in vec2 uv;
 #endif
+#if TINTED
 in vec4 tint;
+#else
+flat in vec4 tint;
+#endif
 out vec4 result;
 
 // `mirror` is 1 along each axis that repeats mirrored.
 vec4 look_up(sampler2D map, vec2 at, vec2 mirror) {
-    return texture(map, mix(at, 1.0 - abs(mod(at, 2.0) - 1.0), mirror));
+#if MIRRORED
+    at = mix(at, 1.0 - abs(mod(at, 2.0) - 1.0), mirror);
+#endif
+    return texture(map, at);
 }
 
 #if SHADED
-uniform float perspective;  // 0 for an orthographic camera, else 1.
-uniform vec3 light;
-uniform vec3 light_color;
-uniform vec3 ambient;
-uniform vec3 specular_color;
-uniform float specular_power;
-uniform vec3 rim_color;  // Times its intensity.
-uniform float rim_power;
+flat in vec4 light;     // Its direction; then 0 for an orthographic camera, else 1.
+flat in vec3 diffuse;   // The light's colour.
+flat in vec3 ambient;
+flat in vec4 specular;  // Its colour, times the light's; then its exponent.
+flat in vec4 rim;       // Its colour, times its intensity; then its exponent.
 in vec3 position;
 in vec3 normal;
 
@@ -48,12 +52,11 @@ vec3 surface_normal() {
 
 vec3 shade(vec3 albedo, float gloss) {
     vec3 n = surface_normal();
-    vec3 v = unit(mix(vec3(0.0, 0.0, 1.0), -position, perspective));
-    float spec = power(dot(n, unit(light + v)), specular_power) * gloss;
-    vec3 lit = light_color * (albedo * max(0.0, dot(n, light)) + specular_color * spec);
-    vec3 rgb = lit + albedo * ambient;
+    vec3 v = unit(mix(vec3(0.0, 0.0, 1.0), -position, light.w));
+    float spec = power(dot(n, unit(light.xyz + v)), specular.a) * gloss;
+    vec3 rgb = albedo * (diffuse * max(0.0, dot(n, light.xyz)) + ambient) + specular.rgb * spec;
 #if RIMMED
-    rgb += rim_color * power(1.0 - clamp(dot(n, v), 0.0, 1.0), rim_power);
+    rgb += rim.rgb * power(1.0 - clamp(dot(n, v), 0.0, 1.0), rim.a);
 #endif
     return clamp(rgb, 0.0, 1.0);
 }

@@ -18,6 +18,15 @@ in float in_joints;
 in vec3 in_normal;
 out vec3 position;
 out vec3 normal;
+
+// Lighting passes through here, since software renderers pay for each uniform in every pixel.
+uniform vec4 the_light, the_specular, the_rim;
+uniform vec3 the_diffuse, the_ambient;
+flat out vec4 light;
+flat out vec3 diffuse;
+flat out vec3 ambient;
+flat out vec4 specular;
+flat out vec4 rim;
 #endif
 #if TEXTURED
 in vec2 in_uv;
@@ -25,8 +34,10 @@ out vec2 uv;
 #endif
 #if TINTED
 in vec4 in_color;
-#endif
 out vec4 tint;
+#else
+flat out vec4 tint;
+#endif
 #if BUMPED
 in vec2 in_bump_uv;
 in vec4 in_tangent;
@@ -55,7 +66,13 @@ void main() {
     gl_Position = projection * vec4(posed, 1.0);
 
 #if SHADED
+    light = the_light;
+    diffuse = the_diffuse;
+    ambient = the_ambient;
+    specular = the_specular;
+    rim = the_rim;
     position = posed;
+
     // Cofactors turn normals under any scale, even one of zero.
     mat3 turn = mat3(rows);
     turn /= max(length(abs(turn[0]) + abs(turn[1]) + abs(turn[2])), 1e-30);  // Any units.

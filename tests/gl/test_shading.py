@@ -197,3 +197,20 @@ def test_morph_targets_move_vertices(renderer):
     morphs = Morphs(floats([[[0, 0, 0]] * 2 + [[0, -2, 0]] * 2]))
     pixels = draw(renderer, placed(model(quad(morphs=morphs), weights=np.array([0.75])), FLAT))
     assert pixels[:, SIDE // 2, 3].sum() / 255 == pytest.approx(25, abs=0.1)
+
+
+@pytest.mark.parametrize("view", ["through a hole", "from within", "inside out"])
+def test_back_faces_show_wherever_they_can_be_seen(renderer, view):
+    """Those of closed shells are otherwise left out."""
+    shell, camera = ball(Material(double_sided=True), steps=16), FRONT
+    if view == "through a hole":
+        shell = replace(
+            shell, triangles=shell.triangles[shell.positions[shell.triangles[:, 0], 2] < 0.5]
+        )
+    elif view == "from within":
+        camera = replace(FRONT, front=0.5)
+    else:
+        shell = replace(shell, triangles=shell.triangles[:, ::-1])
+    shell = replace(shell, colors=floats([[z > 0, 0, z < 0, 1] for z in shell.positions[:, 2]]))
+    expected = (255, 0, 0, 255) if view == "inside out" else (0, 0, 255, 255)
+    assert at(draw(renderer, placed(shell, FLAT), camera=camera), 0.1, 0.1) == expected
