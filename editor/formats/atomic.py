@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from editor.core.errors import blaming
+from editor.formats.replacing import replace_file
 
 
 def write_atomic(path: Path, data: bytes) -> None:
@@ -12,7 +13,7 @@ def write_atomic(path: Path, data: bytes) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             partial.write_bytes(data)
-            partial.replace(path)
+            replace_file(partial, path)
         except BaseException:
             partial.unlink(missing_ok=True)
             raise
