@@ -38,7 +38,7 @@ FILE_TYPES = (
     FileType("TGA image", "image/x-tga", (".tga",)),
     FileType("TIFF image", "image/tiff", (".tif", ".tiff")),
     FileType("QOI image", "image/qoi", (".qoi",), common=False),
-    FileType("JPEG image", "image/jpeg", (".jpg", ".jpeg")),
+    FileType("JPEG image", "image/jpeg", (".jpg", ".jpeg", ".jfif")),
     FileType("BMP image", "image/bmp", (".bmp",)),
     FileType("Windows icon", "image/vnd.microsoft.icon", (".ico",)),
     FileType("DirectDraw surface", "image/x-dds", (".dds",)),

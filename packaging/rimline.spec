@@ -23,7 +23,8 @@ modules = PYZ(found.pure)
 
 
 def program(name, **options):
-    return EXE(modules, scripts, exclude_binaries=True, name=name, upx=False, **options)
+    utf8 = [("X utf8", None, "OPTION")]  # Any file name stays readable in redirected output.
+    return EXE(modules, scripts, utf8, exclude_binaries=True, name=name, upx=False, **options)
 
 
 if sys.platform == "win32":

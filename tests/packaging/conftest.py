@@ -45,8 +45,10 @@ def display():
     from pyvirtualdisplay import Display
 
     with Display(size=(1600, 900), color_depth=24, manage_global_env=False) as screen:
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        with subprocess.Popen(["openbox"], env=screen.env(), **quiet) as manager:
+        command = ["openbox", "--startup", "echo ready"]
+        with subprocess.Popen(command, env=screen.env(), stdout=subprocess.PIPE) as manager:
+            # A window that opens while the manager starts may never be shown.
+            assert b"ready\n" in manager.stdout
             yield screen.new_display_var
             manager.terminate()
 

@@ -114,6 +114,8 @@ class Window:
     def choose_file(self, name):
         self.xdotool("key", "ctrl+a", "type", "--delay", "30", name)
         self.press("Return")
+        # Weston does not hand the keyboard back after a dialog.
+        self.xdotool("mousemove", "600", "450", "click", "1")
 
     def close(self):
         self.settle()
