@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from io import BytesIO
+from itertools import product
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -14,10 +15,10 @@ from PIL import Image
 from psd_tools import PSDDecompressionWarning, PSDImage
 from psd_tools.api.layers import GroupMixin, Layer
 from psd_tools.api.utils import get_transparency_index, has_transparency
-from psd_tools.constants import ColorMode, Compression, Resource
+from psd_tools.constants import ColorMode, Compression, Resource, Tag
 
 from editor.core.errors import RimlineError
-from editor.core.pixels import Pixels, as_words
+from editor.core.pixels import OPAQUE, VISIBLE, Pixels, as_words
 from editor.formats.images.layers import LayerPath, choose_layers, layer_names, three_parts
 from editor.formats.images.pillow import dpi_of, to_pixels
 from editor.formats.images.samples import (
@@ -49,6 +50,12 @@ _WHITE: dict[ColorMode, tuple[float, ...]] = {
 _NEARLY_WHITE = 0.97
 _LINEAR = 32
 """Documents of this depth hold linear light."""
+_EFFECTS = (
+    Tag.OBJECT_BASED_EFFECTS_LAYER_INFO,
+    Tag.OBJECT_BASED_EFFECTS_LAYER_INFO_V0,
+    Tag.OBJECT_BASED_EFFECTS_LAYER_INFO_V1,
+)
+"""psd-tools needs SciPy for strokes, shadows and gradients, and Rimline does not ship it."""
 
 
 def measure(file: BinaryIO) -> tuple[int, int, int]:
@@ -69,12 +76,22 @@ def _read(psd: PSDImage, wanted: tuple[str, ...]) -> Sprite:
     leaves = list(_visible_leaves(psd))
     paths, layers = [path for path, _ in leaves], [layer for _, layer in leaves]
     choice = choose_layers(paths, wanted)
-    frame = Frame(_merged(psd) if psd.has_preview() else _drawn(psd, layers))
-    if choice.chosen:
-        parts = three_parts(range(len(layers)), choice.chosen)
-        split = LayerSplit(*(_drawn(psd, [layers[at] for at in part]) for part in parts))
-        frame = replace(frame, split=split)
     notes = (*depth_notes(psd.depth), *choice.notes)
+    try:
+        frame = Frame(_merged(psd) if psd.has_preview() else _drawn(psd, layers))
+    except ImportError:
+        raise RimlineError(
+            "it has no merged image, and effects or vector layers that cannot be drawn: "
+            "save it with Maximize Compatibility"
+        ) from None
+    if choice.chosen:
+        parts = [[layers[at] for at in p] for p in three_parts(range(len(layers)), choice.chosen)]
+        try:
+            split = LayerSplit(*(_drawn(psd, part) for part in parts))
+        except ImportError:
+            split = _plain_split(psd, parts)
+            notes += ("the silhouette follows the layers' own pixels, without their effects",)
+        frame = replace(frame, split=_matched(split, frame.pixels))
     return Sprite((frame,), layers=layer_names(paths), traits=_traits(psd), notes=notes)
 
 
@@ -123,17 +140,31 @@ def _drawn(psd: PSDImage, layers: list[Layer]) -> Pixels:
     if not layers:
         return np.zeros((psd.height, psd.width, 4), np.uint8)
     shown = set(map(id, layers))
-    try:
-        color, _, alpha = composite(
-            psd, layer_filter=lambda each: id(each) in shown or (each.is_group() and each.visible)
-        )
-    except ImportError:
-        raise RimlineError(
-            "its layers have vector strokes or effects that cannot be drawn apart: rasterise "
-            "them, or outline all layers of a file saved with Maximize Compatibility"
-        ) from None
+    color, _, alpha = composite(
+        psd, layer_filter=lambda each: id(each) in shown or (each.is_group() and each.visible)
+    )
     colors = [color[..., at % color.shape[2]] for at in range(len(_WHITE[psd.color_mode]))]
     return _to_rgba(psd, colors, alpha[..., 0])
+
+
+def _plain_split(psd: PSDImage, parts: list[list[Layer]]) -> LayerSplit:
+    """From stored pixels and masks alone, in which Photoshop keeps shapes and text rasterised."""
+    for layer, tag in product(psd.descendants(), _EFFECTS):
+        layer.tagged_blocks.pop(tag, None)
+    under, body, over = ([each for each in part if each.has_pixels()] for part in parts)
+    if not body:
+        raise RimlineError("the chosen layers have no pixels of their own: rasterise them")
+    return LayerSplit(*(_drawn(psd, part) for part in (under, body, over)))
+
+
+def _matched(split: LayerSplit, merged: Pixels) -> LayerSplit:
+    """`split`, with Photoshop's own colours wherever just one of its parts shows."""
+    under, body, over, true = map(as_words, (split.under, split.body, split.over, merged))
+    bare, opaque = over < VISIBLE, true >= OPAQUE
+    np.copyto(under, true, where=bare & (body < VISIBLE))
+    np.copyto(body, true, where=bare & opaque & (body >= OPAQUE))
+    np.copyto(over, true, where=opaque & (over >= OPAQUE))
+    return split
 
 
 def _is_on_white(color: _Plane, alpha: _Plane) -> bool:

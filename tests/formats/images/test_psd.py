@@ -1,9 +1,13 @@
 import io
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 from PIL import Image
 from psd_tools import PSDImage
+from psd_tools.constants import Tag
+from psd_tools.psd.descriptor import Bool, Descriptor, UnitFloat
 
 from editor.core.errors import RimlineError
 from editor.formats.sprites import decode_image, decode_sprite, read_sprite
@@ -83,3 +87,39 @@ def test_the_three_parts_add_up_to_photoshops_own_picture(name, layer):
         picture = Image.alpha_composite(picture, Image.fromarray(part))
     assert 0 < (frame.split.body[..., 3] > 0).mean() < 1
     assert abs(np.array(picture, int) - frame.pixels).max() <= 2
+
+
+def body_on_floor():
+    psd = PSDImage.frompil(Image.new("RGBA", (7, 1)))
+    psd.create_pixel_layer(Image.new("RGBA", (2, 1), BLUE), name="floor", left=1)
+    psd.create_pixel_layer(Image.new("RGBA", (1, 1), RED), name="body", left=3)
+    return PSDImage.open(io.BytesIO(saved(psd)))
+
+
+def with_merged_image_untouched(psd):
+    output = io.BytesIO()
+    psd.low_level.write(output)
+    return output.getvalue()
+
+
+def test_layers_with_effects_can_be_chosen_without_scipy(tmp_path):
+    psd, stroke = body_on_floor(), Descriptor(classID=b"FrFX")
+    stroke[b"enab"], stroke[b"Sz  "] = Bool(True), UnitFloat(unit=b"#Pxl", value=1.0)
+    effects = {b"masterFXSwitch": Bool(True), b"FrFX": stroke}
+    psd[-1].tagged_blocks.set_data(Tag.OBJECT_BASED_EFFECTS_LAYER_INFO, items=effects)
+    made.written(tmp_path, "a.psd", with_merged_image_untouched(psd))
+    program = "import sys; sys.modules['scipy'] = None; from editor.__main__ import main; main()"
+    flags = "export a.psd -o a.png --layers body --canvas keep"
+    command = [sys.executable, "-c", program, *flags.split()]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert "without their effects" in done.stderr
+    row = np.array(Image.open(tmp_path / "a.png"))
+    assert np.array_equal(row, [[CLEAR, BLUE, BLACK, RED, BLACK, CLEAR, CLEAR]])
+
+
+def test_a_translucent_stroke_lies_over_the_merged_image_not_over_redrawn_layers():
+    psd = body_on_floor()
+    psd[-2].opacity = 1  # As if Photoshop had drawn the floor by means that psd-tools lacks.
+    sprite = decode_sprite(with_merged_image_untouched(psd), layers=("body",))
+    row = outlined(sprite, canvas="keep", color="#00000080").frames[0].pixels
+    assert row[0, 2].tolist() == [0, 0, 127, 255]
