@@ -26,6 +26,8 @@ class Traits:
     """sRGB, cHRM and the like, carried as they are."""
     bled: bool = False
     """Whether the colour under zero alpha matters."""
+    lossy: bool = False
+    """Whether compression has left noise in flat colours."""
 
 
 @dataclass(frozen=True, eq=False)

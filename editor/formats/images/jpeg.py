@@ -1,6 +1,7 @@
 """JPEG, read only."""
 
 from contextlib import closing
+from dataclasses import replace
 from io import BytesIO
 from typing import BinaryIO
 
@@ -17,4 +18,4 @@ def measure(file: BinaryIO) -> tuple[int, int, int]:
 def decode(data: bytes) -> Sprite:
     with closing(open_image(BytesIO(data), "JPEG")) as image:
         sprite, exif = sprite_of(read_frame(image)), image.info.get("exif", b"")
-    return upright(sprite, exif)
+    return upright(replace(sprite, traits=replace(sprite.traits, lossy=True)), exif)

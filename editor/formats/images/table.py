@@ -41,6 +41,7 @@ FORMATS: Mapping[str, Format] = {
         Format("qoi", "QOI", "qoi", writable=True),
         Format("jpg", "JPEG", "jpeg"),
         Format("jpeg", "JPEG", "jpeg"),
+        Format("jfif", "JPEG", "jpeg"),
         Format("bmp", "BMP", "bmp"),
         Format("ico", "ICO", "ico"),
         Format("dds", "DDS", "dds"),

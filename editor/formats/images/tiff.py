@@ -1,12 +1,14 @@
 """TIFF, with each page a frame."""
 
+import ctypes
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from io import BytesIO
 from typing import Any, BinaryIO
 
 import numpy as np
-from PIL import Image, ImageSequence
+from PIL import Image, ImageSequence, _imaging
 from PIL.ExifTags import Base as Tag
 from PIL.TiffImagePlugin import AppendingTiffWriter, TiffImageFile
 
@@ -20,6 +22,29 @@ from editor.sprite.model import Frame, Sprite, Traits
 _THUMBNAIL_OR_MASK = 0b101
 _WHITE_IS_ZERO = 0
 _SIGNED = 2
+_RGB_OR_GREY = (1, 2)
+_UNNAMED, _STRAIGHT_ALPHA = 0, 2
+
+# libtiff prints its own line for damage that Pillow then raises. Pillow has no switch for that,
+# and where libtiff is linked statically, its own is out of reach too.
+with suppress(OSError, AttributeError):
+    ctypes.CDLL(_imaging.__file__).TIFFSetErrorHandler(None)
+
+
+class _Tiff(TiffImageFile):
+    """Photoshop saves an alpha channel as an unnamed extra one, which Pillow would drop."""
+
+    guessed_alpha = False
+
+    def _setup(self) -> None:
+        tags = self.tag_v2
+        self.guessed_alpha = (
+            tags.get(Tag.ExtraSamples) == (_UNNAMED,)
+            and tags.get(Tag.PhotometricInterpretation) in _RGB_OR_GREY
+        )
+        if self.guessed_alpha:
+            tags[Tag.ExtraSamples] = (_STRAIGHT_ALPHA,)
+        super()._setup()
 
 
 def measure(file: BinaryIO) -> tuple[int, int, int]:
@@ -30,13 +55,16 @@ def measure(file: BinaryIO) -> tuple[int, int, int]:
 
 def decode(data: bytes) -> Sprite:
     check_size(*measure(BytesIO(data)))
-    frames, deepest = [], 8
+    frames, deepest, lossy = [], 8, False
     for page in _pages(BytesIO(data)):
         bits = max(page.tag_v2.get(Tag.BitsPerSample, (1,)))
         deepest = max(deepest, bits)
         page.info["icc_profile"] = page.tag_v2.get(Tag.InterColorProfile)
         frames.append(read_frame(_shallow(page, bits) if page.mode[0] in "IF" else page))
-    traits = frames[0].traits or Traits()
+        if page.guessed_alpha and not (alpha := frames[-1].pixels[..., 3]).any():
+            alpha[:] = 255  # The channel was only filler.
+        lossy |= "jpeg" in page.info.get("compression", "")
+    traits = replace(frames[0].traits or Traits(), lossy=lossy)
     if len(frames) == 1:
         frames = [replace(frames[0], traits=None)]
     return Sprite(tuple(frames), traits=traits, notes=depth_notes(deepest))
@@ -53,14 +81,14 @@ def encode(sprite: Sprite) -> bytes:
         return output.getvalue()
 
 
-def _pages(file: BinaryIO) -> Iterator[TiffImageFile]:
+def _pages(file: BinaryIO) -> Iterator[_Tiff]:
     try:
-        image = TiffImageFile(file)
+        image = _Tiff(file)
     except SyntaxError as error:
         if "unknown pixel mode" in str(error):
             raise RimlineError(
-                "this TIFF's samples (floating-point colour, deep grey with alpha, or extra "
-                "channels) are not supported"
+                "this TIFF's samples (floating-point colour, deep grey or CMYK with alpha, or "
+                "extra channels) are not supported"
             ) from error
         raise
     for number, _ in enumerate(ImageSequence.Iterator(image)):

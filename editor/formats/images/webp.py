@@ -1,5 +1,6 @@
 """WebP, still or animated. It is always written lossless, with hidden colours kept."""
 
+import re
 import struct
 from collections.abc import Iterator
 from io import BytesIO
@@ -22,6 +23,8 @@ _MAX_DURATION = 0xFFFFFF
 _PROFILE, _ALPHA, _EXIF, _ANIMATED = 0x20, 0x10, 0x08, 0x02
 _REPLACE = b"\2"
 _INCHES = 2
+_LOSSY = re.compile(rb"VP8 .{7}\x9d\x01\x2a", re.DOTALL)
+"""A lossy picture's chunk, up to its start code."""
 
 
 def measure(file: BinaryIO) -> tuple[int, int, int]:
@@ -54,7 +57,9 @@ def decode(data: bytes) -> Sprite:
     tags = read_exif(exif)
     density = (tags.get(Tag.XResolution), tags.get(Tag.YResolution))
     dpi = dpi_of(density) if tags.get(Tag.ResolutionUnit, _INCHES) == _INCHES else None
-    traits = Traits(rgb_profile(image.info.get("icc_profile")), dpi=dpi)
+    traits = Traits(
+        rgb_profile(image.info.get("icc_profile")), dpi=dpi, lossy=bool(_LOSSY.search(data))
+    )
     plays = image.info["loop"] if count > 1 else 0
     return upright(Sprite(tuple(frames), plays=plays, traits=traits), exif)
 

@@ -227,3 +227,14 @@ def test_output_formats_are_named_in_any_case():
     assert output_format(".WebP") == "webp"
     with pytest.raises(ParameterError, match=r"cannot write 'jpg'.*png"):
         output_format("jpg")
+
+
+@pytest.mark.parametrize("compression", ["raw", "tiff_lzw"])
+@pytest.mark.parametrize("filler", [False, True])
+def test_a_tiffs_unnamed_fourth_channel_is_alpha_unless_it_is_empty(compression, filler):
+    pixels = made.noise()
+    pixels[..., 3] *= not filler
+    image = Image.frombytes("RGBX", (13, 9), pixels.tobytes())
+    found = decode_image(made.by_pillow(image, "TIFF", compression=compression))
+    pixels[..., 3] |= np.uint8(255 * filler)
+    assert np.array_equal(found, pixels)

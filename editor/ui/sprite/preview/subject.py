@@ -54,7 +54,8 @@ class Subject:
     def pages(self) -> tuple[Pixels, ...]:
         """The atlas's own pages, keyed."""
         assert self.source.atlas
-        pages = Sprite(tuple(Frame(page.pixels) for page in self.source.atlas.pages))
+        frames = tuple(Frame(page.pixels) for page in self.source.atlas.pages)
+        pages = Sprite(frames, traits=self.source.traits)
         return tuple(frame.pixels for frame in keyed(pages, self.key)[0].frames)
 
     def grid(self, frame: int, options: SpriteOptions) -> Grid | None:

@@ -35,7 +35,7 @@ def survey(sprite: Sprite, path: Path | None, options: SpriteOptions) -> Survey:
     opaque, key = is_opaque(sprite), detect_key(sprite)
     if sprite.atlas:
         return Survey(opaque, key)
-    first = keyed(Sprite(sprite.frames[:1]), options.key)[0].frames[0]
+    first = keyed(Sprite(sprite.frames[:1], traits=sprite.traits), options.key)[0].frames[0]
     tileset = False
     with suppress(RimlineError):  # The preview reports a grid that does not fit.
         grid = Grid.of(first.size, options)
