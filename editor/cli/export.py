@@ -65,13 +65,27 @@ def run(args: Namespace) -> int:
 
 def _job(args: Namespace) -> Job:
     job = _placed(_base_job(args), args)
-    variants = [_preset(name) for name in args.preset] if args.preset else job.variants
+    try:
+        presets = map(named_variant, args.preset) if args.preset else job.variants
+        variants = tuple(Variant(name, _restyled(style, args)) for name, style in presets)
+    except FileError as error:  # A preset's or a palette's file is part of the usage.
+        raise ParameterError(str(error)) from error
     return replace(
         job,
-        variants=tuple(Variant(name, _restyled(style, args)) for name, style in variants),
-        options=job.options.updated(given(args, SpriteOptions, skip=Style.declared())),
+        variants=variants,
+        options=_options(job, args),
         format=job.format if args.format is None else output_format(args.format),
     )
+
+
+def _options(job: Job, args: Namespace) -> SpriteOptions:
+    changes = given(args, SpriteOptions, skip=Style.declared())
+    options = job.options.updated(changes)
+    has_grid = options.grid or any("grid" in settings for settings in job.files.values())
+    for name in ("spacing", "margin", "cells"):
+        if name in changes and not has_grid:
+            raise ParameterError(f"--{name} needs --grid")
+    return options
 
 
 def _base_job(args: Namespace) -> Job:
@@ -110,13 +124,6 @@ def _placed(job: Job, args: Namespace) -> Job:
     if args.name is not None:
         raise ParameterError("--name needs an output folder, but -o names a file")
     return replace(job, output=output.parent, name=literal(output.name), format=None)
-
-
-def _preset(name: str) -> Variant:
-    try:
-        return named_variant(name)
-    except FileError as error:
-        raise ParameterError(str(error)) from error
 
 
 def _restyled(style: Style, args: Namespace) -> Style:

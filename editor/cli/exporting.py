@@ -29,7 +29,7 @@ def print_plan(plan: Plan, overwrite: bool) -> bool:
             outputs = ", ".join(plan.ledger.path_of(name) for name in naming.usual)
             reason = "".join(f"; {problem.path.name} {problem.cause}" for problem in problems)
             show(f"{word:<11}{source.path} -> {outputs}{reason}")
-    say("Nothing was written. Plan: " + ", ".join(f"{w} {n:,}" for w, n in counts.items()))
+    say("Nothing was exported. Plan: " + ", ".join(f"{w} {n:,}" for w, n in counts.items()))
     return not counts.keys() & {"fail", Action.CONFLICT.value, Action.REFUSE.value}
 
 

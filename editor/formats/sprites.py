@@ -3,7 +3,7 @@
 Atlas formats and each image codec are imported on first use, which keeps start-up short.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from editor.core.errors import RimlineError
@@ -31,6 +31,7 @@ from editor.formats.images.writing import (
     Layout,
     choose,
     encode_images,
+    holds,
     reduce_images,
 )
 from editor.sprite.model import Sprite
@@ -45,6 +46,7 @@ __all__ = [
     "decode_image",
     "decode_sprite",
     "encode_sprite",
+    "falls_back",
     "find_sequence",
     "is_image",
     "memory_needed",
@@ -56,6 +58,10 @@ __all__ = [
     "sequence_key",
     "source_files",
 ]
+
+_ATLAS_AS_SHEET = (
+    "the atlas became a plain sheet, with its frames' names and pivots but none of its other keys"
+)
 
 
 @dataclass(frozen=True)
@@ -114,7 +120,8 @@ def encode_sprite(sprite: Sprite, stem: str, format: str | None = None) -> Encod
     if layout is Layout.SHEET:
         from editor.formats.atlases.sheet import encode_sheet
 
-        return encode_sheet(sprite, stem)
+        notes = (_ATLAS_AS_SHEET,) if sprite.atlas else ()
+        return replace(encode_sheet(sprite, stem), notes=notes)
     return encode_images(sprite, stem, chosen, layout, insist=format is not None)
 
 
@@ -122,6 +129,11 @@ def reduced(sprite: Sprite, format: str) -> Sprite:
     """The sprite as `format` will show it: the same object, if nothing is lost."""
     chosen, layout = _choose(sprite, output_format(format))
     return reduce_images(sprite, chosen, Layout.NUMBERED if sprite.atlas else layout)
+
+
+def falls_back(sprite: Sprite) -> bool:
+    """Whether an image's own format cannot hold it, so that it is written as PNG by default."""
+    return not holds(sprite, *_choose(sprite, None))
 
 
 def output_names(

@@ -274,3 +274,63 @@ def test_watch_follows_every_way_of_saving(export, tmp_path, given):
         finally:
             run.kill()
     assert "Traceback" not in log.read_text()
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("-o out --cells 1", "--cells needs --grid"),
+        ("-o out --spacing 1", "--spacing needs --grid"),
+        ("-o out --margin 1", "--margin needs --grid"),
+        ("-o out --palette gone.gpl", "gone.gpl"),
+        ("-o out/a.avif", "cannot write '.avif'"),
+    ],
+)
+def test_flags_that_could_not_do_what_they_say_are_wrong_usage(export, flags, message):
+    status, _, errors = export(f"art/a.png {flags}")
+    assert (status, message in errors, OUT.exists()) == (2, True, False)
+
+
+def test_a_dot_in_a_template_gives_the_same_file(export):
+    assert export("art/a.png -o out")[0] == 0
+    assert "up to date" in export("art/a.png -o out --name ./{name}")[2]
+
+
+def test_the_plan_knows_a_conflict_on_the_name_that_a_gif_falls_back_to(export):
+    Image.open(ART / "a.png").save("hero.gif")
+    sprite(OUT / "hero.png")
+    status, plan, _ = export("hero.gif -o out --dry-run --softness 2")
+    assert (status, plan.split()[0], "hero.png already exists" in plan) == (1, "conflict", True)
+    status, plan, _ = export("hero.gif -o out --dry-run")
+    assert (status, plan.split()[0]) == (0, "create")
+    assert export("hero.gif -o out --softness 2 --overwrite")[0] == 0
+    assert "up to date" in export("hero.gif -o out --softness 2")[2]
+
+
+@posix_only
+def test_a_damaged_tiff_gets_one_line(tmp_path):
+    path = tmp_path / "a.tif"
+    Image.effect_noise((64, 64), 80).save(path, compression="tiff_lzw")
+    data = path.read_bytes()
+    path.write_bytes(data[:100] + b"\xff" * 200 + data[300:])
+    done = rimline("export", path, "-o", tmp_path / "out")
+    assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
+
+
+@pytest.mark.parametrize("name", ["b.jpg", "b.jfif", "b.webp"])
+@pytest.mark.parametrize("background", ["white", "magenta"])
+def test_a_key_takes_compression_noise_with_it(export, name, background):
+    y, x = np.mgrid[:96, :96]
+    radius = np.hypot(x - 45, y - 51)
+    image = Image.new("RGB", (96, 96), background)
+    image.paste((30, 110, 60), mask=Image.fromarray(radius < 25))
+    image.save(name, quality=80)
+    assert export(f"{name} -o b.png --key auto --width 0")[0] == 0
+    alpha = np.array(Image.open("b.png"))[..., 3]
+    assert alpha[radius < 24].all() and not alpha[radius > 28].any()
+
+
+def test_an_atlas_turned_into_a_sheet_says_what_it_loses(export):
+    (ART / "a.atlas").write_text("a.png\ndot\nbounds: 0, 0, 4, 4\nsplit: 1, 1, 1, 1\n")
+    status, _, errors = export("art/a.atlas -o out --format json")
+    assert (status, "none of its other keys" in errors) == (0, True)

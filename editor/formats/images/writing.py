@@ -70,12 +70,15 @@ def encode_images(
     return Encoded(tuple(files), tuple(notes))
 
 
+def holds(sprite: Sprite, format: Format, layout: Layout) -> bool:
+    return not _obstacle(_parts(sprite, format, layout), format)
+
+
 def reduce_images(sprite: Sprite, format: Format, layout: Layout) -> Sprite:
     """What `encode_images` writes when the user insists."""
-    parts = _parts(sprite, format, layout)
-    if not _obstacle(parts, format):
+    if holds(sprite, format, layout):
         return sprite
-    parts = [codec(format.codec).reduce(part) for part in parts]
+    parts = [codec(format.codec).reduce(part) for part in _parts(sprite, format, layout)]
     return replace(sprite, frames=tuple(frame for part in parts for frame in part.frames))
 
 

@@ -3,17 +3,20 @@
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from enum import Enum
+from pathlib import Path
 from typing import NamedTuple
 
 from editor.core.errors import FileError, ParameterError, RimlineError
 from editor.formats.job import Job
+from editor.formats.sprites import falls_back, read_sprite
 from editor.jobs.batch.naming import Namer, Naming, Slot
-from editor.jobs.batch.recipe import Recipes
+from editor.jobs.batch.recipe import Recipe, Recipes
 from editor.jobs.batch.sources import Source, find_sources
 from editor.jobs.batch.template import Template
 from editor.jobs.errors import Conflict
 from editor.jobs.output.ledger import Ledger
 from editor.jobs.output.marks import Identity
+from editor.sprite.outlining import outline_sprite
 
 
 class Action(Enum):
@@ -62,7 +65,7 @@ class Plan:
 
 
 def make_plan(job: Job, ledger: Ledger | None = None) -> Plan:
-    """Reads folders and headers, and writes nothing."""
+    """Writes nothing, and decodes a source only if a file is in the way of its fallback name."""
     template = Template(job)
     ledger = ledger or Ledger(job.output)
     found = find_sources(job, ledger)
@@ -106,6 +109,24 @@ def _target(plan: Plan, source: Source, source_id: str, variant: int, naming: Na
     if written := plan.ledger.current(names, source_id, settings, source.stamp, source.paths):
         actual = naming if written == naming.usual else naming._replace(usual=written)
         return Target(variant, actual, Action.NONE)
+    if naming.fallback:
+        instead = _checked(plan, source_id, variant, naming._replace(usual=naming.fallback))
+        if instead.problems and _falls_back(plan.recipes[source.settings], source, variant):
+            return instead
+    return _checked(plan, source_id, variant, naming)
+
+
+def _falls_back(recipe: Recipe, source: Source, variant: int) -> bool:
+    """Only the result tells whether its format holds it, so this costs what an export costs."""
+    try:
+        sprite = read_sprite(Path(source.path), recipe.options)
+        result = outline_sprite(sprite, recipe.styles_for(sprite)[variant], recipe.options).sprite
+        return falls_back(result)
+    except (RimlineError, MemoryError):  # The export reports it.
+        return False
+
+
+def _checked(plan: Plan, source_id: str, variant: int, naming: Naming) -> Target:
     exists, conflicts = False, list[FileError]()
     for name in naming.usual:
         try:

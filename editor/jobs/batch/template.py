@@ -11,14 +11,19 @@ from editor.jobs.output.names import ATLAS_ONLY, check_inside, chosen_format, re
 FIELDS = ("name", "preset", "ext")
 
 _UNSAFE = re.compile(r'[\\/<>:"|?*\x00-\x1f]')
-_EXTENSIONS = {*(f".{name}" for name in (*FORMATS, *OUTPUT_FORMATS)), *ATLAS_ONLY}
+_HERE = re.compile(r"(?<![^/])\./")
+_FOREIGN = (".avif", ".heic", ".jxl", ".exr", ".svg", ".ktx", ".ktx2", ".pcx", ".xcf")
+"""Images that Rimline knows nothing of, but that nobody means as a folder's name."""
+_EXTENSIONS = {*(f".{name}" for name in (*FORMATS, *OUTPUT_FORMATS)), *ATLAS_ONLY, *_FOREIGN}
 
 
 class Template:
     """A job's template, checked. An extension at its end chooses the format."""
 
     def __init__(self, job: Job) -> None:
-        text, self.suffix = split_extension(job.name.replace("\\", "/").removesuffix(".{ext}"))
+        text, self.suffix = split_extension(
+            _HERE.sub("", job.name.replace("\\", "/")).removesuffix(".{ext}")
+        )
         self.format = _format(job.format, self.suffix)
         fields = _fields(text)
         if len(job.variants) > 1 and "preset" not in fields:
