@@ -34,7 +34,7 @@ class Camera:
     radius: float = 1
     """The size of the scene, which scales the clipping planes and the limits of zoom."""
     front: float = math.inf
-    """An orthographic view leaves out what is further than this in front of the target."""
+    """The view leaves out what is further than this in front of the target."""
 
     @cached_property
     def axes(self) -> Floats:
@@ -59,8 +59,8 @@ class Camera:
     def clipping(self) -> tuple[float, float]:
         """The near and far planes' distances from the eye."""
         depth = _DEPTH * self.radius
-        near = self.distance - min(self.front, depth) if self.ortho else self.distance / 50
-        return near, self.distance + depth
+        nearest = self.distance - depth if self.ortho else self.distance / 50
+        return max(self.distance - self.front, nearest), self.distance + depth
 
     def view(self) -> Floats:
         matrix = np.eye(4)

@@ -20,7 +20,8 @@ def is_occluded(scene: Scene, camera: Camera, index: int) -> bool:
 
 def clear_view(scene: Scene, camera: Camera, index: int) -> Camera:
     """The camera, aimed at object `index` and moved in until nothing hides it, from the same
-    direction. It stops short of the object, and stays as it is if the view is clear."""
+    direction. Once the object fills the view it stops, and leaves out what is still in the way.
+    It stays as it is if the view is clear."""
     if not is_occluded(scene, camera, index):
         return camera
     samples = _surface_samples(scene, index)
@@ -31,6 +32,7 @@ def clear_view(scene: Scene, camera: Camera, index: int) -> Camera:
     closest = float(((points - middle) @ back).max()) + gap
     distance = camera.distance if camera.ortho else float((camera.eye - middle) @ back)
     camera = replace(camera, target=as_vector(middle), distance=max(distance, closest + gap))
+    filling = min(camera.distance, camera.distance_to_fit(points, 1, (0.9, 0.9)))
     for _ in range(8):
         # Back faces count here, or the camera would stop inside a wall.
         blockers = _blockers(scene, camera, index, samples, backs=True)
@@ -40,8 +42,10 @@ def clear_view(scene: Scene, camera: Camera, index: int) -> Camera:
         depth = max(float(((blockers - middle) @ back).min()) - gap, closest)
         if camera.ortho:
             camera = replace(camera, front=depth)
+        elif depth < filling:
+            camera = replace(camera, distance=filling, front=depth)
         else:
-            camera = replace(camera, distance=max(depth, closest + gap))
+            camera = replace(camera, distance=depth)
         if depth == closest:
             break
     return camera

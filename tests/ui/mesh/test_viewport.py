@@ -163,6 +163,9 @@ def test_camera_glides_in_until_the_view_is_clear(mesh, rest, automatic):
     assert not is_occluded(mesh.stage.scene, steering.camera, CUBE)
     assert steering.camera.distance < hidden.distance
     assert steering.camera.yaw == hidden.yaw
+    shown = on_screen(mesh, mesh.stage.scene.objects[CUBE].points())
+    assert (shown > 0).all() and (shown < mesh.viewport.size().toTuple()).all()
+    assert count(seen(mesh), GOLD) > 1000
 
 
 def test_it_draws_only_when_something_changed(qtbot, mesh, rest):
