@@ -44,6 +44,7 @@ class Entry(QLineEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == _Key.Key_Escape:
+            event.setAccepted(self.isModified())  # With nothing to take back, a dialog closes.
             self.display(self._shown)
             self.clearFocus()
         elif event.key() in (_Key.Key_Return, _Key.Key_Enter):

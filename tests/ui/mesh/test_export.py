@@ -3,6 +3,7 @@ import json
 import numpy as np
 from PIL import Image
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from editor.scene.scene import WHOLE
@@ -125,3 +126,13 @@ def test_picture_is_copied(mesh, rest):
     assert 100 < image.width() < mesh.viewport.width()
     assert image.pixelColor(0, 0).alpha() == 0
     QApplication.clipboard().clear()
+
+
+def test_escape_closes_the_options(mesh):
+    def escape(dialog):
+        QTest.keyClick(dialog.form.control("size").halves[0].entry, Qt.Key.Key_Escape)
+        assert not dialog.isVisible()
+
+    with answering(escape):
+        press(mesh, "Ctrl+E")
+    assert not mesh.exporter.task.isVisible()
