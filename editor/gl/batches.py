@@ -48,7 +48,7 @@ class Batch:
     def __init__(
         self, context: moderngl.Context, model: Model, members: Sequence[int], find_shells: bool
     ) -> None:
-        self.members = members
+        self.members = frozenset(members)
         self._context = context
         self._parts = {index: (model.parts[index], model.slots[index]) for index in members}
         first = model.parts[members[0]]
@@ -60,8 +60,8 @@ class Batch:
 
         counts = [len(part.primitive.positions) for part, _ in self._parts.values()]
         self._first_vertices = dict(zip(members, accumulate(counts, initial=0), strict=False))
-        self.stretches: list[tuple[int, int, int, bool]] = []
-        """Of the indices: a part, its start and end, and whether it is of closed shells."""
+        self.stretches: dict[int, list[tuple[int, int, bool]]] = {index: [] for index in members}
+        """Where each part's indices start and end, and whether they are of closed shells."""
         self._indices = context.buffer(self._arrange(find_shells))
         self._buffers: dict[str, tuple[moderngl.Buffer, str]] = {}
         self._arrays: dict[Program, moderngl.VertexArray] = {}
@@ -106,7 +106,7 @@ class Batch:
         end = 0
         for is_closed, index, triangles in pieces:
             if len(triangles):
-                self.stretches.append((index, end, end := end + triangles.size, is_closed))
+                self.stretches[index].append((end, end := end + triangles.size, is_closed))
         return np.concatenate([piece[2] for piece in pieces], dtype=np.uint32, casting="unsafe")
 
     def _buffer(self, name: str) -> tuple[moderngl.Buffer, str]:

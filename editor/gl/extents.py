@@ -29,6 +29,14 @@ class Extents:
             if (morphs := part.primitive.morphs)
         }
 
+    def middles(self, pose: Pose) -> Floats:
+        """(parts, 4) homogeneous points in the model's space, one within each part."""
+        boxes = np.searchsorted(self._owners, np.arange(len(pose.parts)))
+        matrices = pose.matrices[self._slots[boxes]]
+        turned = np.einsum("nij,nj->ni", matrices[..., :3], self._middles[boxes])
+        middles: Floats = turned + matrices[..., 3]
+        return middles
+
     def hull(self, pose: Pose, parts: Sequence[int]) -> Floats:
         """(n, 4) homogeneous points in the model's space, whose hull holds `parts`."""
         halves = self._halves.copy()

@@ -84,6 +84,12 @@ class Figure:
         hull = self.hull(self.placed.visible_parts) if self.unselected else self.selected_hull
         return bool(hull[:, 2].max() < -self._near)
 
+    @cached_property
+    def nearness(self) -> Floats:
+        """For each part, a number that grows towards the eye."""
+        nearness: Floats = self.model.extents.middles(self.pose) @ self._to_view[2]
+        return nearness
+
     def hull(self, parts: Sequence[int]) -> Floats:
         """(n, 4) points in view space that enclose `parts`."""
         return self.model.extents.hull(self.pose, parts) @ self._to_view.T
@@ -91,10 +97,11 @@ class Figure:
     def runs(self, batch: Batch, parts: frozenset[int]) -> list[Run]:
         """The batch's indices that hold `parts`, in as few draws as can be."""
         runs: list[Run] = []
-        for part, start, end, closed in batch.stretches:
-            if part in parts:
-                run = Run(start, end, self.pose.mirrored(part), closed)
-                if runs and runs[-1][1:] == (start, run.mirrored, closed):
-                    run = run._replace(start=runs.pop().start)
-                runs.append(run)
+        for run in sorted(
+            Run(start, end, self.pose.mirrored(part), closed)
+            for part in parts & batch.members
+            for start, end, closed in batch.stretches[part]
+        ):
+            follows = runs and runs[-1][1:] == (run.start, run.mirrored, run.closed)
+            runs.append(run._replace(start=runs.pop().start) if follows else run)
         return runs

@@ -52,11 +52,11 @@ class Surfaces:
     def draw_blended(self, figures: list[Figure]) -> None:
         """Part by part, the furthest first."""
         queue = [
-            (figure.hull([part])[:, 2].mean(), figure, batch, part)
+            (figure.nearness[part], figure, batch, part)
             for figure in figures
             for batch in figure.model.batches
             if batch.material.alpha_mode == "blend"
-            for part in batch.members
+            for part in batch.stretches
             if part in figure.selected or part in figure.unselected
         ]
         for _, figure, batch, part in sorted(queue, key=lambda entry: entry[0]):

@@ -45,12 +45,13 @@ def test_ring_is_even_and_anti_aliased(renderer, width):
     assert having(pixels, *WHITE)[np.hypot(*places()) * UNIT < UNIT - 1].all()
 
 
-@pytest.mark.parametrize("width", [1, 2, 10])
+@pytest.mark.parametrize("width", [1, 2, 8, 10, 33, 64])
 def test_hard_ring_equals_a_dilation(renderer, width):
     camera = replace(FRONT, yaw=30, pitch=25)
     style = replace(RINGED, outline_width=width)
-    pixels = draw(renderer, placed(cube(), style), camera=camera, hard=True)
-    body = draw(renderer, placed(cube(), FLAT), camera=camera, hard=True)[..., 3] > 0
+    options = {"camera": camera, "size": (333, 301), "hard": True}
+    pixels = draw(renderer, placed(cube(), style), **options)
+    body = draw(renderer, placed(cube(), FLAT), **options)[..., 3] > 0
     assert (having(pixels, *RED) == ~body & (ndimage.distance_transform_edt(~body) <= width)).all()
     assert set(np.unique(pixels[..., 3])) == {0, 255}
 

@@ -21,7 +21,7 @@ from editor.ui.mesh.view.viewport import Viewport
 from editor.ui.shell.tab import Tab
 from editor.ui.shell.undo import State
 from editor.ui.shell.worker import Worker
-from editor.ui.widgets.chrome import Toolbar, column, primary_button
+from editor.ui.widgets.chrome import Toolbar, column, primary_button, row
 from editor.ui.widgets.notices import Banner
 from editor.ui.widgets.text import ElidedLabel
 
@@ -93,7 +93,8 @@ class Workspace(QWidget):
             action.setIconText(text)
             self.toolbar.add_action(action, text=True)
         self.panel.footer.addWidget(exporter.task)
-        self.panel.footer.addWidget(primary_button(export))
+        button = primary_button(export)
+        self.panel.footer.addWidget(row(button, self.panel.unity, stretch=button))
         self._allow_exports()
 
     def _lay_out(self) -> None:
@@ -108,7 +109,8 @@ class Workspace(QWidget):
         splitter.setSizes([200, 760])
         left = QWidget()
         column(left, self.toolbar, splitter, gap=0).setStretchFactor(splitter, 1)
-        layout = QHBoxLayout(self, spacing=0)
+        layout = QHBoxLayout(self)
+        layout.setSpacing(0)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(left, 1)
         layout.addWidget(self.panel)

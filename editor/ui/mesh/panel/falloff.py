@@ -3,26 +3,30 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QWheelEvent
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QWidget
 
 from editor.scene.style import MeshStyle
 from editor.ui.shell import theme
+from editor.ui.widgets.chrome import column
 from editor.ui.widgets.text import tooltip
 
 _ANGLES = np.linspace(0, 90, 91)
 
 
-class FalloffPlot(pg.PlotWidget):
+class FalloffPlot(QWidget):
     def __init__(self) -> None:
-        super().__init__(background=theme.FIELD, enableMenu=False)
+        super().__init__()
+        view = pg.PlotWidget(background=theme.FIELD, enableMenu=False)
+        view.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)  # The panel scrolls.
+        column(self, view)
         self._shown: object = None
         self.setFixedHeight(84)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setToolTip(tooltip("The rim's strength as a surface turns away from the eye."))
-        plot = self.getPlotItem()
+        plot = view.getPlotItem()
         plot.hideButtons()
         plot.setContentsMargins(0, 8, 16, 0)
-        plot.setMouseEnabled(False, False)
         plot.setRange(xRange=(0, 90), yRange=(0, 1.03), padding=0)
         font = self.font()
         font.setPixelSize(11)
@@ -48,6 +52,3 @@ class FalloffPlot(pg.PlotWidget):
         fill.setAlpha(70)
         self.curve.setBrush(fill)
         self.curve.setData(_ANGLES, np.minimum(strength, 1))
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # The panel scrolls instead.

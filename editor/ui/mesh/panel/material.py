@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from editor.scene.style import MeshStyle
 from editor.ui.mesh.panel.falloff import FalloffPlot
@@ -11,10 +12,11 @@ from editor.ui.mesh.panel.light import LightBall
 from editor.ui.mesh.stage import Stage
 from editor.ui.mesh.view.options import ViewOptions
 from editor.ui.shell.hub import Hub
+from editor.ui.shell.icons import icon
 from editor.ui.shell.undo import State
 from editor.ui.style.presets import PresetBar
 from editor.ui.style.unity import copy_unity_values, unity_color
-from editor.ui.widgets.chrome import Section, SidePanel, column, row
+from editor.ui.widgets.chrome import ICON_BESIDE_TEXT, Section, SidePanel, column, row
 from editor.ui.widgets.eyedropper import Eyedropper
 from editor.ui.widgets.form import Form, FormRow
 from editor.ui.widgets.scales import Scale, Stop
@@ -46,8 +48,13 @@ class MaterialPanel(SidePanel):
         self.falloff = FalloffPlot()
         self.light = LightBall()
         self.light.edited.connect(stage.edit)
-        self.unity = QPushButton("Copy Unity Values")
-        self.unity.setToolTip(tooltip("For a Blinn-Phong surface shader with rim emission."))
+        self.unity = QPushButton(icon("copy"), "Unity Values")
+        self.unity.setIconSize(ICON_BESIDE_TEXT)
+        self.unity.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        self.unity.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.unity.setToolTip(
+            tooltip("Copy _Color, _SpecColor, _Shininess, _RimColor and _RimPower.")
+        )
         self.unity.clicked.connect(self.copy_unity_values)
         self.view = Form(ViewOptions, eyedropper=eyedropper, alpha=False)
         self.view.bind(options)
@@ -88,7 +95,6 @@ class MaterialPanel(SidePanel):
         light = self._form("light_yaw", "light_pitch", "light_color", "ambient")
         self._section("Light", False, ball, light)
         self._section("Viewport", False, self.view)
-        self.add(self.unity)
 
     def _section(self, title: str, expanded: bool, *widgets: QWidget) -> None:
         section = Section(title, *widgets, expanded=expanded, settings=self._hub.settings)
