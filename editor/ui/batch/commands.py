@@ -34,8 +34,10 @@ class QueueCommands(QObject):
         jobs = [path for path in paths if path.suffix.lower() == ".toml"]
         if art:
             self._queue(art)
+            if len(paths) == 1:
+                self._hub.opened.emit(paths[0])
         elif jobs:
-            self._files.submit(partial(read_job, jobs[0]), self._open_job)
+            self._files.submit(partial(read_job, jobs[0]), partial(self._open_job, jobs[0]))
         if others := len(paths) - (len(art) or len(jobs[:1])):
             self._hub.say(f"Passed over {counted(others, 'file')} that cannot be queued")
 
@@ -87,9 +89,10 @@ class QueueCommands(QObject):
     def _mark_finished(self) -> None:
         self._finished = self._setup.value
 
-    def _open_job(self, job: Job) -> None:
+    def _open_job(self, path: Path, job: Job) -> None:
         """A job's only style becomes the current one, so that it can be tuned."""
         single = len(job.variants) == 1
         if single:
             self._hub.style.set(job.variants[0].style)
         self._setup.set(Setup.of(job, current=single))
+        self._hub.opened.emit(path)

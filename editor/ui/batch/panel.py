@@ -65,7 +65,7 @@ class BatchPanel(SidePanel):
         self._show()
 
     def _styles_section(self) -> Section:
-        self.tune = QPushButton("Tune the Current Style")
+        self.tune = QPushButton("Tune the Style")
         self.tune.setToolTip(
             "Show the selected file in the Sprite tab; arrow keys step through all"
         )
@@ -111,6 +111,7 @@ class BatchPanel(SidePanel):
 
     def _show(self) -> None:
         setup = self._setup.value
+        self.tune.setEnabled(setup.current is not None or len(setup.presets) == 1)
         self._default.setVisible(setup.output is not None)
         self.name.set_value(setup.name)
         self.format.set_value("tiff" if setup.format == "tif" else setup.format)

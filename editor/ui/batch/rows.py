@@ -9,6 +9,7 @@ from editor.jobs.batch.plan import Action, Item
 from editor.jobs.errors import Conflict
 from editor.sprite.options import SpriteOptions
 from editor.ui.shell import theme
+from editor.ui.widgets.text import without_flags
 
 
 class Status(NamedTuple):
@@ -29,7 +30,7 @@ def status_of(item: Item, outcome: Outcome | None, foreseen: Outcome | None = No
         return _blocked(item, foreseen.errors, "Cannot be read")
     notes = (target.naming.note for target in item.targets if target.naming.note)
     told = outcome if outcome and outcome.written else foreseen
-    warnings = tuple(dict.fromkeys((*notes, *(told.warnings if told else ()))))
+    warnings = tuple(dict.fromkeys((*notes, *map(without_flags, told.warnings if told else ()))))
     if outcome and outcome.written:
         return Status("Exported", theme.GOOD, warnings, bool(warnings))
     actions = {target.action for target in item.targets}

@@ -88,6 +88,8 @@ class BatchTab(Tab):
     def _connect(self) -> None:
         session, queue = self.session, self.view.queue
         self.setup.changed.connect(self._setup_changed)
+        self.hub.style.changed.connect(self._style_changed)
+        self.hub.batch_export_requested.connect(self._export_in_view)
         session.planned.connect(self._show_plan)
         session.plan_failed.connect(self._show_failure)
         session.busy_changed.connect(self._show_busy)
@@ -103,9 +105,17 @@ class BatchTab(Tab):
         self.view.drag_refused.connect(lambda: self.hub.say("Export it first, then drag it out."))
         queue.modelReset.connect(self._show_state)
 
+    def _export_in_view(self) -> None:
+        self.hub.tab_requested.emit("batch")
+        self.session.export()
+
     def _setup_changed(self) -> None:
         self.banner.clear()
         self._show_state()
+
+    def _style_changed(self) -> None:
+        if self.setup.value.current and not self.session.busy:
+            self.banner.clear()  # "Exported" would no longer be true.
 
     def _show_state(self) -> None:
         queued, busy, selected = bool(self.setup.value.inputs), self.session.busy, self._selected()
@@ -126,6 +136,7 @@ class BatchTab(Tab):
 
     def _show_plan(self, plan: Plan | None) -> None:
         self.view.queue.set_plan(plan)
+        self.link.follow_queue()
         self.view.fit_variants(len(plan.job.variants) if plan else 1)
         self.toolbar.counts.setText(report.about_plan(plan) if plan else "")
         self.panel.show_output(plan.job.output if plan else self.setup.value.output)

@@ -10,7 +10,7 @@ from editor.ui.shell.undo import State
 from editor.ui.shell.worker import Worker
 from editor.ui.style.library import read_items
 
-_ROWS_IN_VIEW = 8
+_ROWS_IN_VIEW = 12
 
 
 class VariantList(QListWidget):
@@ -66,7 +66,7 @@ class VariantList(QListWidget):
             super().keyPressEvent(event)
 
     def _toggle(self, item: QListWidgetItem) -> None:
-        """Something is always ticked: the current style, if nothing else."""
+        """The current style is ticked when nothing else is, and gives way to the first preset."""
         setup, row = self._setup.value, self.row(item)
         current, presets = setup.current, setup.presets
         if row == 0:
@@ -74,7 +74,7 @@ class VariantList(QListWidget):
         elif (variant := self._listed[row - 1]) in presets:
             presets = tuple(each for each in presets if each != variant)
         else:
-            presets = (*presets, variant)
+            current, presets = current if presets else None, (*presets, variant)
         self._setup.update(
             presets=presets, current=current if presets else current or Setup.current
         )

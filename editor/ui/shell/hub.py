@@ -1,16 +1,34 @@
 """What the tabs share. They talk through it, and never import each other."""
 
+from pathlib import Path
+from typing import NamedTuple
+
 from PySide6.QtCore import QObject, Signal
 
 from editor.core.errors import RimlineError
+from editor.sprite.options import SpriteOptions
 from editor.strokes.style import Stroke, Style
 from editor.ui.shell.settings import Settings
 from editor.ui.shell.undo import History, State
 
 
+class OpenFile(NamedTuple):
+    path: Path
+    options: SpriteOptions
+
+
+class QueuePlace(NamedTuple):
+    row: int
+    rows: int
+    uses_style: bool
+    """Whether the batch exports the style that is being edited."""
+
+
 class Hub(QObject):
     open_requested = Signal(object)
     """A list of paths, routed as if dropped."""
+    opened = Signal(object)
+    """A path that the user asked for was read, and is worth listing as recent."""
     tab_requested = Signal(str)
     sprite_sent = Signal(object, str)
     """A `Sprite` that has no file, and a name for it."""
@@ -18,8 +36,7 @@ class Hub(QObject):
     """A batch row's path, and its `SpriteOptions` or `None`."""
     file_stepped = Signal(int)
     """Asks the batch for its previous (-1) or next (1) file."""
-    file_options_changed = Signal(object, object)
-    """A path, and the `SpriteOptions` it was given in the sprite tab."""
+    batch_export_requested = Signal()
     presets_changed = Signal()
     said = Signal(str)
     readout_changed = Signal(str)
@@ -30,6 +47,10 @@ class Hub(QObject):
         self.history = History()
         self.style = State(self._last_style(), self.history)
         self.style.changed.connect(self._remember_style)
+        self.open_file: State[OpenFile | None] = State(None)
+        """The sprite tab's file. It is `reset`, as is `queue_place`: neither is undone."""
+        self.queue_place: State[QueuePlace | None] = State(None)
+        """Where that file is in the batch, if it is there."""
 
     def say(self, text: str) -> None:
         """Show a passing message in the status bar."""

@@ -29,6 +29,7 @@ class Opener(QObject):
         self._gathered: list[Path] = []
         self._gathering = QTimer(self, singleShot=True, interval=100)
         self._gathering.timeout.connect(self._open_gathered)
+        hub.opened.connect(self._remember)
 
     def open_paths(self, paths: Sequence[Path]) -> set[str]:
         """Returns the names of the tabs that were given something."""
@@ -40,8 +41,8 @@ class Opener(QObject):
         for name, group in routes.tabs.items():
             self._tabs.show_tab(name)
             self._tabs.tab(name).open_paths(group)
-            if len(group) == 1:
-                self._remember(group[0])
+            if len(group) == 1 and (name == "mesh" or not os.path.exists(group[0])):  # noqa: PTH110
+                self._remember(group[0])  # A missing file drops out of the list.
         return set(routes.tabs)
 
     def open_soon(self, path: Path) -> None:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QWidget
 
 from editor.ui.shell.actions import bind
 from editor.ui.shell.hub import Hub
@@ -33,6 +33,14 @@ class Tab(QWidget):
         self.commands_changed.emit()
         return action
 
+    def event(self, event: QEvent) -> bool:
+        """The focused control keeps the keys that work it from the tab's shortcuts."""
+        is_shortcut = event.type() == QEvent.Type.ShortcutOverride
+        if is_shortcut and isinstance(event, QKeyEvent) and _works(event, self.focusWidget()):
+            event.accept()
+            return True
+        return super().event(event)
+
     def set_title(self, text: str) -> None:
         """Name the open document in the window's title."""
         self.setWindowTitle(text)
@@ -52,3 +60,12 @@ class Tab(QWidget):
 
     def shut_down(self) -> None:
         """Stop background work and store settings. Called once, as the window closes."""
+
+
+def _works(event: QKeyEvent, control: QWidget | None) -> bool:
+    if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+        return False
+    if isinstance(control, QComboBox):  # A letter jumps to the entry that it starts.
+        keys = Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Space
+        return event.key() in keys or event.text().isalnum()
+    return isinstance(control, QAbstractButton) and event.key() == Qt.Key.Key_Space

@@ -10,6 +10,7 @@ from editor.sprite.options import SpriteOptions
 from editor.sprite.outlining import OutlinedSprite
 from editor.ui.shell.hub import Hub
 from editor.ui.shell.undo import State
+from editor.ui.sprite.preview.request import stays_atlas
 
 
 @dataclass(frozen=True)
@@ -55,10 +56,15 @@ class Document(QObject):
         """The latest whole result, which lags behind a drag."""
         self.page_count = 0
         """How many pages the atlas has, before or after repacking, whichever is more."""
+        self.format.changed.connect(self._leave_page_if_gone)
 
     @property
     def path(self) -> Path | None:
         return self.origin.path
+
+    @property
+    def has_pages(self) -> bool:
+        return self.sprite is not None and stays_atlas(self.sprite, self.format.value)
 
     def open(
         self, origin: Origin, sprite: Sprite, files: tuple[Path, ...], options: SpriteOptions
@@ -76,7 +82,7 @@ class Document(QObject):
     def reload(self, sprite: Sprite, files: tuple[Path, ...]) -> None:
         self.sprite, self.files = sprite, files
         self.frame = min(self.frame, len(sprite.frames) - 1)
-        if sprite.atlas is None:
+        if not self.has_pages:
             self.page = None
         self.sprite_changed.emit()
 
@@ -92,6 +98,10 @@ class Document(QObject):
         if self.page is not None and self.page >= self.page_count:
             self.show_page(self.page_count - 1)
         self.result_changed.emit()
+
+    def _leave_page_if_gone(self) -> None:
+        if self.sprite and not self.has_pages:
+            self.show_frame(self.frame)
 
     def _go_to(self, frame: int, page: int | None) -> None:
         if (frame, page) != (self.frame, self.page):

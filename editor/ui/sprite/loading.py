@@ -1,7 +1,8 @@
 """Reads sprites into the document off the UI thread, and again whenever they are saved."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -13,6 +14,7 @@ from editor.core.folders import resource
 from editor.formats.sprites import is_image, read_sprite, source_files
 from editor.sprite.model import Sprite
 from editor.sprite.options import SpriteOptions
+from editor.ui.shell.hub import Hub, OpenFile
 from editor.ui.shell.worker import Worker
 from editor.ui.sprite.document import Document, Origin
 from editor.ui.sprite.watching import SaveWatcher, Stamps, stamps_of
@@ -29,24 +31,22 @@ class _Read:
 class Loader(QObject):
     failed = Signal(str)
     reloaded = Signal()
-    options_edited = Signal(object, object)
-    """The open file's path, and the options that the user gave it."""
 
-    def __init__(self, document: Document, parent: QObject) -> None:
+    def __init__(self, hub: Hub, document: Document, parent: QObject) -> None:
         super().__init__(parent)
         self.opener = Worker(self, drop_stale=True)
         self.reloader = Worker(self, drop_stale=True)
-        self._document = document
+        self._hub, self._document = hub, document
         self._read_with = SpriteOptions()
-        self._is_told = False
-        """Whether the options are coming from the batch, which need not hear them back."""
+        self._last_options: dict[Path, SpriteOptions] = {}
         self._watcher = SaveWatcher(self)
         self._watcher.saved.connect(self.reload)
         document.options.changed.connect(self._follow_options)
 
     def open(self, path: Path) -> None:
-        """Open a file, or the atlas that it is a page of."""
-        self._open(lambda: _read(_atlas_or(path.absolute()), SpriteOptions()))
+        """Open a file, or the atlas that it is a page of, with the options that it last had."""
+        work = partial(_read_as_before, path.absolute(), self._last_options.copy())
+        self.opener.submit(work, partial(self._show_asked_for, path), self._fail)
 
     def open_as(self, path: Path, options: SpriteOptions | None) -> None:
         """Show a batch's file with its own options. If it is open already, it stays in view."""
@@ -56,9 +56,7 @@ class Loader(QObject):
         else:
             self.opener.cancel()
             if options != document.options.value:
-                self._is_told = True
                 document.options.reset(options)
-                self._is_told = False
 
     def open_sample(self, name: str) -> None:
         """It counts as having no file, so that nothing is exported into Rimline's own folder."""
@@ -91,6 +89,11 @@ class Loader(QObject):
         self._read_with = read.options
         self._watcher.watch(read.stamps)
         self._document.open(read.origin, read.sprite, tuple(read.stamps), read.options)
+        self._announce()
+
+    def _show_asked_for(self, path: Path, read: _Read) -> None:
+        self._show(read)
+        self._hub.opened.emit(path)
 
     def _replace(self, read: _Read) -> None:
         self._watcher.watch(read.stamps)
@@ -106,14 +109,27 @@ class Loader(QObject):
             return
         if (options.layers, options.sequence) != (used.layers, used.sequence):
             self.reload()
-        if document.path and not self._is_told:
-            self.options_edited.emit(document.path, options)
+        self._announce()
+
+    def _announce(self) -> None:
+        path, options = self._document.path, self._document.options.value
+        if path:
+            self._last_options[path] = options
+        self._hub.open_file.reset(OpenFile(path, options) if path else None)
 
 
 def _read(path: Path, options: SpriteOptions) -> _Read:
     # Stamped first, so that a save during the read is noticed.
     stamps = stamps_of(source_files(path, options))
     return _Read(Origin(path.name, path), read_sprite(path, options), stamps, options)
+
+
+def _read_as_before(path: Path, last_options: Mapping[Path, SpriteOptions]) -> _Read:
+    path = _atlas_or(path)
+    if (options := last_options.get(path, SpriteOptions())) != SpriteOptions():
+        with suppress(RimlineError):  # A chosen layer may be gone.
+            return _read(path, options)
+    return _read(path, SpriteOptions())
 
 
 def _atlas_or(path: Path) -> Path:

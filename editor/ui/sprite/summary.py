@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel
 from editor.sprite.model import Size
 from editor.ui.shell.icons import icon
 from editor.ui.sprite.preview.picture import Pictures
-from editor.ui.widgets.text import label, tooltip
+from editor.ui.widgets.text import label, tooltip, without_flags
 
 _HEIGHT = 38
 _WIDTH_STEP = 32
@@ -57,6 +57,7 @@ class Summary(QFrame):
 
 def as_sentence(text: str) -> str:
     """Notes and errors are written to follow a file's name."""
+    text = without_flags(text)
     return text[:1].upper() + text[1:].removesuffix(".") + "."
 
 

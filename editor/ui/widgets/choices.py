@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent, QWheelEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
@@ -19,7 +19,6 @@ from editor.ui.widgets.control import Control
 from editor.ui.widgets.text import menu_text, tooltip
 
 _SPELLINGS = {"center": "Centre"}
-_LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Space)
 
 
 def caption(option: object) -> str:
@@ -65,7 +64,7 @@ class Segmented(Control):
 
 
 class ComboBox(QComboBox):
-    """Lets the wheel scroll the panel, never widens it, and keeps its keys from shortcuts."""
+    """Lets the wheel scroll the panel, and never widens it."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -73,13 +72,6 @@ class ComboBox(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(6)
         self.setMaxVisibleItems(20)
-
-    def event(self, event: QEvent) -> bool:
-        is_shortcut = event.type() == QEvent.Type.ShortcutOverride
-        if is_shortcut and isinstance(event, QKeyEvent) and event.key() in _LIST_KEYS:
-            event.accept()
-            return True
-        return super().event(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

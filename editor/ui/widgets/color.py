@@ -35,7 +35,7 @@ class ColorField(Control):
         self.dropper = tool_button("eyedropper", "Pick a colour from the picture", self._arm)
         self.dropper.setCheckable(True)
         self.picker.edited.connect(self._take)
-        self.swatches = Swatches()
+        self.swatches = Swatches(least_rows=2)  # Sliders below stay put as sprites change.
         self.swatches.setToolTip(tooltip("The sprite's own colours"))
         self.swatches.picked.connect(self._take_tint)
         top = row(self.chip, self.hex, self.dropper, stretch=self.hex)

@@ -85,14 +85,14 @@ class Swatches(QWidget):
 
     _ROW = 19
 
-    def __init__(self, columns: int = 12) -> None:
+    def __init__(self, columns: int = 12, least_rows: int = 0) -> None:
         super().__init__()
-        self._columns = columns
+        self._columns, self._least_rows = columns, least_rows
         self.set_colors(())
 
     def set_colors(self, colors: Sequence[str]) -> None:
         self.colors = tuple(colors)
-        self.setFixedHeight(ceil(len(colors) / self._columns) * self._ROW)
+        self.setFixedHeight(max(self._least_rows, ceil(len(colors) / self._columns)) * self._ROW)
         self.update()
 
     def area_of(self, index: int) -> QRectF:

@@ -1,5 +1,6 @@
 """Showing text that may be the user's. Qt would otherwise read some of it as markup."""
 
+import re
 from html import escape
 
 from PySide6.QtCore import QSize, Qt
@@ -25,6 +26,11 @@ def tooltip(text: str) -> str:
 def menu_text(text: str) -> str:
     """`text` for a menu or button, where `&` would mark a shortcut."""
     return text.replace("&", "&&").replace("\t", " ")
+
+
+def without_flags(warning: str) -> str:
+    """A warning that is shared with the command line may end by naming a flag, in brackets."""
+    return re.sub(r" \(--[\w -]+\)(?=\.?$)", "", warning)
 
 
 class ElidedLabel(QLabel):

@@ -90,6 +90,7 @@ def test_rows_tell_the_method_warnings_and_faults_before_any_export(queue, art, 
     assert cells(tab, Column.OUTPUT)[3] == "sub/b.png"
     assert statuses(tab) == ["Ready", "Ready", "Cannot be read", "Ready"]
     assert "No transparency" in cells(tab, Column.STATUS)[1]
+    assert "--" not in cells(tab, Column.STATUS)[1]
     assert not out.exists()
     click(tab.toolbar.filter.buttons[True])
     assert cells(tab, Column.FILE) == ["opaque.png", "torn.png"]
@@ -154,6 +155,7 @@ def test_folder_name_format_and_variants(queue, export, tmp_path):
     with answering(pick_file(tmp_path / "build")):
         click(tab.panel.folder)
     tick(tab, "wide")
+    tick(tab, "Current style")
     type_into(tab.panel.name.entry, "../{name}")
     assert tab.setup.value.name == "{name}"
     type_into(tab.panel.name.entry, "{preset}/{name}")
@@ -220,7 +222,7 @@ def test_only_an_exported_result_is_offered_for_dragging(queue, export, hub, out
     assert tab.view.results().urls() == [QUrl.fromLocalFile(out / "a.png")]
     hub.style.set(variant(width=2).style)
     until(lambda: statuses(tab) == ["Changed"] * 2)
-    assert tab.view.results() is None
+    assert tab.view.results() is None and not tab.banner.text
 
 
 def test_a_saved_job_repeats_the_tabs_export(queue, hub, art, out, tmp_path, settle):
@@ -244,7 +246,6 @@ def test_the_queue_survives_a_restart(queue, hub, show, until):
     save_preset("wide", Preset(variant(width=3).style))
     tab = queue()
     tick(tab, "wide")
-    tick(tab, "Current style")
     type_into(tab.panel.name.entry, "{name}_{preset}")
     until(lambda: cells(tab, Column.OUTPUT) == ["a_wide.png", "sub/b_wide.png"])
     again = show(BatchTab(hub))
@@ -291,6 +292,61 @@ def test_rows_show_in_the_sprite_tab_whose_keys_step_and_whose_options_stick(
     export(tab)
     assert holds(out / "a.png")
     assert np.array_equal(load(out / "sub/b.png"), previewed)
+
+
+def test_a_preset_ticked_alone_is_tuned_and_exported_from_the_sprite_tab(window, art, out, until):
+    save_preset("wide", Preset(variant(width=3).style))
+    assert drop(window, [art])
+    tab, sprites = window.tab("batch"), window.sprite_tab
+    stepper = sprites.toolbar.stepper
+    until(lambda: statuses(tab))
+    tick(tab, "wide")
+    click(tab.panel.tune)
+    until(stepper.isVisible)
+    assert (stepper.place.text(), window.hub.style.value.strokes[0].width) == ("1 of 2", 3)
+    click(stepper.next)
+    until(lambda: stepper.place.text() == "2 of 2")
+    type_into(sprites.style_panel.stroke.slider.field.entry, "2")
+    click(stepper.export)
+    until(lambda: statuses(tab) == ["Exported"] * 2)
+    assert tab.isVisible() and listing(out) == ["a.png", "sub/b.png"]
+    assert holds(out / "a.png", width=2)
+
+
+def test_a_queued_file_has_the_same_options_however_it_is_opened(window, art, tmp_path, until):
+    path, document = art / "sub/b.png", window.sprite_tab.document
+    window.open_paths([path])
+    until(lambda: document.path == path)
+    document.options.update(precision=0.2, outline_only=True)
+    window.open_paths([art])
+    tab = window.tab("batch")
+    until(lambda: statuses(tab))
+    assert tab.setup.value.files == {path: {"precision": 0.2}}
+    assert not document.options.value.outline_only
+
+    other = sprite(tmp_path / "other.png")
+    window.open_paths([other])
+    until(lambda: document.path == other)
+    press(window, "Ctrl+3")
+    type_into(tab.panel.precision.own.field.entry, "0.7")
+    window.open_paths([path])
+    until(lambda: document.path == path)
+    document.options.update(bleed=True)
+    assert tab.setup.value.files == {path: {"precision": 0.7, "bleed": True}}
+
+
+def test_the_queue_leaves_a_sprite_from_outside_it_alone(window, art, tmp_path, until):
+    window.open_paths([art])
+    tab, document = window.tab("batch"), window.sprite_tab.document
+    until(lambda: statuses(tab))
+    click_row(tab, 0)
+    until(lambda: document.path == art / "a.png")
+    window.open_paths([other := sprite(tmp_path / "other.png")])
+    until(lambda: document.path == other)
+    press(window, "Right")
+    tab.setup.update(options=tab.setup.value.options.updated({"bleed": True}))
+    until(lambda: window.sprite_tab.is_settled)
+    assert document.path == other and not window.sprite_tab.toolbar.stepper.isVisible()
 
 
 def test_a_dropped_job_fills_the_tab(window, art, tmp_path, until):

@@ -17,7 +17,15 @@ from editor.strokes.style import Stroke, Style
 from editor.ui.shell.actions import COMMANDS
 from editor.ui.shell.tabs import NAMES
 from editor.ui.shell.window import MainWindow
-from tests.ui.driving import answering, click, drop, pick_file, press, press_button, type_into
+from tests.ui.driving import (
+    answering,
+    click,
+    drop,
+    pick_file,
+    press,
+    press_button,
+    type_into,
+)
 
 PIXELS = np.arange(4 * 5 * 4, dtype=np.uint8).reshape(4, 5, 4) * 3
 
@@ -80,6 +88,17 @@ def test_open_by_dialog_then_from_the_recent_list(window, settle, picture):
     settle()
     assert window.sprite_tab.document.path == first
     assert window.windowHandle().title() == "a&b [*].png – Rimline"
+
+
+def test_only_what_opened_is_listed_as_recent(window, settle, picture, tmp_path, qtbot):
+    good, torn, job = picture("good.png"), tmp_path / "torn.png", tmp_path / "job.toml"
+    torn.write_bytes(good.read_bytes()[:40])
+    job.write_text("inputs = 3")
+    with qtbot.captureExceptions() as refusals:
+        for path in (good, torn, job):
+            window.open_paths([path])
+            settle()
+    assert window.hub.settings.get("recent", []) == [str(good)] and len(refusals) == 1
 
 
 def test_drops_go_to_their_tabs(window, settle, picture):

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -121,9 +122,7 @@ class TestSavingFromAnotherProgram:
 
 
 def test_a_batch_row_comes_with_its_options_and_edits_go_back(artist):
-    hub, edits, steps = artist.window.hub, [], []
-    hub.file_options_changed.connect(lambda *edit: edits.append(edit))
-    hub.file_stepped.connect(steps.append)
+    hub, edits = artist.window.hub, []
     art = block()
     art[art[..., 3] == 0] = BLUE
     path, keyed = save(artist.folder / "row.png", art), SpriteOptions(key="blue")
@@ -133,14 +132,49 @@ def test_a_batch_row_comes_with_its_options_and_edits_go_back(artist):
     assert (count(artist.preview, BLUE), count(artist.preview, BLACK)) == (0, 16)
     hub.file_selected.emit(path, None)
     shows(artist, BLUE)
-    assert edits == []
+    hub.open_file.changed.connect(edits.append)
 
     click(artist.unfold(artist.tab.export_settings).form.control("bleed").box, (8, 13))
     artist.press("Ctrl+Z")
     assert edits == [(path, SpriteOptions(bleed=True)), (path, SpriteOptions())]
-    for key in ("Right", "Up"):
-        artist.press(key)
-    assert steps == [1, -1]
+
+
+def test_a_file_that_is_opened_again_has_its_options_back(artist):
+    art = block()
+    art[art[..., 3] == 0] = BLUE
+    path = artist.open(art, "keyed.png")
+    artist.tab.document.options.update(key="#0000ff")
+    exported = artist.export().read_bytes()
+    artist.open(block(), "other.png")
+    artist.open_file(path)
+    artist.press("Ctrl+R")
+    artist.wait()
+    assert count(artist.preview, BLUE) == 0
+    assert (artist.folder / "out.png").read_bytes() == exported
+
+
+def test_a_file_that_has_lost_the_chosen_layer_still_opens(artist):
+    path = artist.open(block())
+    artist.tab.document.options.update(layers=("gone",))
+    artist.open(block(), "other.png")
+    artist.open_file(path)
+    assert artist.tab.document.path == path
+
+
+def test_the_sliders_stay_put_however_many_colours_a_sprite_has(artist, settle):
+    motley, tops = block(8), set()
+    motley[2:-2, 2:-2, :3] = np.random.default_rng(0).integers(0, 256, (8, 8, 3))
+    for name, pixels in (("plain.png", block()), ("motley.png", motley)):
+        artist.open(pixels, name)
+        settle()
+        artist.wait()
+        tops.add(artist.control("width").mapTo(artist.tab, QPoint()).y())
+    assert len(artist.control("color").swatches.colors) > 12 and len(tops) == 1
+
+
+def test_the_window_names_no_flags(artist):
+    artist.open(block(margin=0))
+    assert artist.message.startswith("No transparency") and "--" not in artist.message
 
 
 def test_options_do_not_follow_to_the_next_file(artist):

@@ -38,6 +38,7 @@ def pictures_for(recipe: Recipe, place: Place, sight: Sight, finished: Finished 
         art = subject.art.frames[place.frame].body
     else:
         assert subject.source.atlas
+        finished = finished if finished and finished.repacked else None
         last = len(subject.pages) - 1
         page = finished.source_page(place) if finished else min(place.page, last)
         original, art = subject.source.atlas.pages[page].pixels, subject.pages[page]

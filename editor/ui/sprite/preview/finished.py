@@ -13,7 +13,7 @@ from editor.sprite.model import Frame, Sprite
 from editor.sprite.outlining import OutlinedSprite, outline_sprite
 from editor.strokes import Drafts
 from editor.ui.sprite.preview.picture import Picture
-from editor.ui.sprite.preview.request import Place, Recipe
+from editor.ui.sprite.preview.request import Place, Recipe, stays_atlas
 from editor.ui.sprite.preview.subject import PerImage
 
 
@@ -35,7 +35,7 @@ class Finished:
         outlined = outline_sprite(recipe.subject.source, recipe.style, recipe.options)
         sprite = outlined.sprite
         shown = reduced(sprite, recipe.format) if recipe.format else sprite
-        repacked = repack(sprite) if sprite.atlas else None
+        repacked = repack(sprite) if stays_atlas(sprite, recipe.format) else None
         if repacked and recipe.format:
             pages = (reduced(Sprite((Frame(page),)), recipe.format) for page in repacked.pages)
             repacked = replace(repacked, pages=tuple(page.frames[0].pixels for page in pages))
@@ -44,6 +44,10 @@ class Finished:
     @property
     def warnings(self) -> tuple[str, ...]:
         warnings = self.outlined.warnings + (self.repacked.notes if self.repacked else ())
+        if self.shown.atlas and not self.repacked:
+            warnings += (
+                "As a sheet with JSON, the frames are laid out untrimmed, in equal cells.",
+            )
         if self.recipe.format and self.shown is not self.outlined.sprite:
             label = FORMATS[self.recipe.format].label
             warnings += (f"{label} cannot hold this result exactly. This is what it will show.",)

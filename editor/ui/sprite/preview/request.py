@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
+from editor.sprite.model import Sprite
 from editor.sprite.options import SpriteOptions
 from editor.strokes.style import Style
 from editor.ui.sprite.preview.picture import Stretch
@@ -24,6 +25,11 @@ class Recipe:
     style: Style
     options: SpriteOptions
     format: str | None
+
+
+def stays_atlas(sprite: Sprite, format: str | None) -> bool:
+    """As a sheet with JSON, any other kind of atlas is laid out like an animation."""
+    return sprite.atlas is not None and (format != "json" or sprite.format == "json")
 
 
 class Place(NamedTuple):

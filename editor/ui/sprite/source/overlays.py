@@ -16,6 +16,7 @@ from editor.ui.sprite.view.overlay import Overlay, Shown
 
 _SMALLEST_DRAWN_CELL = 4
 """Screen pixels. Closer lines would hide the art."""
+_SMALLEST_BOLD_CELL = 32
 _PIVOT_RADIUS = 5
 
 
@@ -32,7 +33,8 @@ class GridOverlay(Overlay):
             return
         xs, ys = _edges(grid, columns, 0), _edges(grid, rows, 1)
         # Fainter on the result, whose strokes are there to be judged.
-        painter.setPen(_pen(theme.ACCENT, 60 if shown.is_result else 170))
+        strength = min(1, min(grid.pitch) * shown.zoom / _SMALLEST_BOLD_CELL)
+        painter.setPen(_pen(theme.ACCENT, round(strength * (60 if shown.is_result else 170))))
         painter.drawLines(
             [QLineF(x, ys[0], x, ys[-1]) for x in xs] + [QLineF(xs[0], y, xs[-1], y) for y in ys]
         )

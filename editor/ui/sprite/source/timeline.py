@@ -87,6 +87,7 @@ class Timeline(Toolbar):
         document.sprite_changed.connect(self._load)
         document.place_changed.connect(self._refresh)
         document.result_changed.connect(self._refresh)
+        document.format.changed.connect(self._refresh)
         self.hide()
         self._load()
 
@@ -111,7 +112,6 @@ class Timeline(Toolbar):
         for action in (self.play, *self._steps):
             action.setEnabled(animated)
         self.readout.setFixedWidth(250 if sprite.atlas or sprite.numbered else 110)
-        self.view.setVisible(bool(sprite.atlas))
         self.setVisible(animated or bool(sprite.atlas))
         self.player.set_playing(self.play.isChecked())
         self._refresh()
@@ -161,6 +161,7 @@ class Timeline(Toolbar):
         if (sprite := document.sprite) is None:
             return
         count, page = len(sprite.frames), document.page
+        self.view.setVisible(document.has_pages)
         self.view.set_value("frame" if page is None else "atlas")
         self.play_button.setVisible(page is None and count > 1)
         self.clips.setVisible(page is None and len(self._clips) > 1)

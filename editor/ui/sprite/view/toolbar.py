@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 
 from editor.ui.shell.tab import Tab
 from editor.ui.sprite.view.background import BackgroundPicker
+from editor.ui.sprite.view.stepper import QueueStepper
 from editor.ui.sprite.view.viewer import MODES, Viewer
 from editor.ui.widgets.chrome import Toolbar
 from editor.ui.widgets.text import label
@@ -18,6 +19,9 @@ class ViewToolbar(Toolbar):
         self._add_modes()
         self.add_separator()
         self._add_zoom()
+        self.add_stretch()
+        self.stepper = QueueStepper(tab)
+        self.add(self.stepper)
         self.add_stretch()
         self._add_grid()
         self.add_separator()

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QToolButton
 from editor.sprite.model import Frame, Sprite, Tag
 from editor.strokes import outline
 from editor.ui.shell import theme
+from editor.ui.shell.hub import QueuePlace
 from editor.ui.sprite.source.offers import Offers
 from editor.ui.sprite.source.panel import SourcePanel
 from editor.ui.sprite.source.playback import clips_of
@@ -21,7 +22,7 @@ from tests.formats.atlases.cutter import cut
 from tests.formats.atlases.fixtures import FRAMES, write_atlas
 from tests.formats.images import aseprite_files as ase
 from tests.sprite.art import MAGENTA, pixel_style
-from tests.ui.driving import click, type_into
+from tests.ui.driving import click, press, type_into
 from tests.ui.sprite.artist import BLACK, BLUE, RED, blank, block, count, save
 
 
@@ -260,3 +261,45 @@ def test_an_atlas_opens_from_its_page_and_shows_pages_or_a_frame_with_its_pivot(
     source.wait()
     assert "turned" in source.timeline.readout.text()
     assert np.array_equal(artist.preview, outline(FRAMES["turned"], pixel_style()))
+
+
+@pytest.mark.parametrize("kind", ["starling", "new-libgdx"])
+def test_an_atlas_that_becomes_a_sheet_is_previewed_by_its_frames(source, artist, kind):
+    source.open(write_atlas(artist.folder / "in", kind))
+    box = artist.unfold(artist.tab.export_settings).format.box
+    box.setFocus()
+    QTest.keyClicks(box, "s")
+    source.wait()
+    assert not source.timeline.view.isVisible() and "equal cells" in artist.message
+    first = next(iter(json.loads(artist.export("out.json").read_bytes())["frames"].values()))
+    with Image.open(artist.folder / "out.png") as sheet:
+        cell = np.array(sheet)[: first["frame"]["h"], : first["frame"]["w"]]
+    assert np.array_equal(cell, artist.preview)
+
+    artist.press("Ctrl+Z")
+    source.click(source.timeline.view.buttons["atlas"])
+    assert source.document.page == 0 and artist.preview.shape != cell.shape
+
+
+def test_a_focused_control_keeps_its_keys_from_the_shortcuts(source, artist):
+    source.open(write_atlas(artist.folder / "in", "hash"))
+    artist.window.hub.queue_place.reset(QueuePlace(0, 2, True))
+    settings = artist.unfold(artist.tab.export_settings)
+    settings.format.box.setFocus()
+    press(artist.window, "Down")
+    assert source.document.format.value == "png"
+    settings.form.control("bleed").box.setFocus()
+    press(artist.window, "Space")
+    assert source.document.options.value.bleed and not source.timeline.play.isChecked()
+
+
+def test_grid_lines_fade_as_cells_shrink_on_screen(source, artist):
+    source.open(blank(64, 64, BLUE))
+    source.document.options.update(grid=(8, 8))
+    reds = []
+    for zoom in (1, 6):
+        artist.viewer.camera.zoom_to(zoom)
+        source.wait()
+        line = artist.point(source.original, 32, 28)
+        reds.append(artist.screen(source.original)[line.y(), line.x() - 6 : line.x() + 3, 0].max())
+    assert 0 < reds[0] < reds[1] / 2
