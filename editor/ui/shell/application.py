@@ -50,6 +50,7 @@ class Application(QApplication):
         gc.freeze()  # What start-up made stays for good, so no collection need visit it.
         status = self.exec()
         self.window.shut_down()
+        self.window.destroy()  # On Wayland, an OpenGL view that outlives the application crashes.
         return status
 
     def event(self, event: QEvent) -> bool:
