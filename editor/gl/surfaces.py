@@ -15,14 +15,11 @@ from editor.gl.figures import JOINTS_A_ROW, JOINTS_UNIT, Figure
 from editor.gl.programs import Program, Programs
 from editor.gl.textures import Textures
 from editor.scene.geometry import Floats, Vector
-from editor.scene.material import Texture, srgb_to_linear
+from editor.scene.material import FAINTEST, Texture, srgb_to_linear
 from editor.scene.style import MeshStyle
 
 Maps = Mapping[str, Texture]
 """The images that styles name as `texture` and `normal_map`, by those names."""
-
-_FAINTEST = 0.1
-"""A blended surface that is less opaque than this has no outline."""
 
 _ALPHA_TO_COVERAGE, _ALPHA_TO_ONE = 0x809E, 0x809F
 _UNITS = {"main_texture": 1, "normal_map": 2}
@@ -128,7 +125,7 @@ class Surfaces:
             joints=JOINTS_UNIT,
             projection=self.projection.T.ravel().tolist(),
             base_color=material.color,
-            cutoff=_FAINTEST if blend else material.alpha_cutoff,
+            cutoff=FAINTEST if blend else material.alpha_cutoff,
             bump_scale=(material.normal_scale, material.normal_scale * (-1) ** style.flip_green),
             **_lighting(style, perspective=1 - self.projection[3, 3]),
         )

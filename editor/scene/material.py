@@ -7,6 +7,9 @@ import numpy as np
 from editor.core.pixels import Pixels
 from editor.scene.geometry import Floats
 
+FAINTEST = 0.1
+"""A blended surface that is less opaque than this has no outline, and the pointer passes it."""
+
 
 @dataclass(frozen=True, eq=False)
 class Texture:

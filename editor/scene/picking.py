@@ -6,12 +6,9 @@ import numpy as np
 
 from editor.scene.camera import Ray
 from editor.scene.geometry import Flags, Floats, Ints, unit
-from editor.scene.material import Texture
+from editor.scene.material import FAINTEST, Texture
 from editor.scene.primitive import Primitive
 from editor.scene.scene import Scene, SceneObject
-
-_FAINTEST = 0.1
-"""The pointer passes through a blended surface that is less opaque than this."""
 
 
 @dataclass(frozen=True)
@@ -83,5 +80,5 @@ def _is_drawn(
         alpha *= (primitive.colors[triangles, 3] * shares).sum(axis=1)
     if (texture := texture or material.texture) and primitive.uvs is not None:
         alpha *= texture.alpha_at(np.einsum("tc,tci->ti", shares, primitive.uvs[triangles]))
-    drawn: Flags = alpha >= (material.alpha_cutoff if material.alpha_mode == "mask" else _FAINTEST)
+    drawn: Flags = alpha >= (material.alpha_cutoff if material.alpha_mode == "mask" else FAINTEST)
     return drawn

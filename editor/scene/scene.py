@@ -81,11 +81,6 @@ class Scene:
     def bounds(self) -> Bounds:
         return bounds_of(each.points() for each in self.objects)
 
-    def selection_bounds(self) -> Bounds:
-        """Around what is selected, or around everything if nothing is."""
-        clouds = [each.points(each.selected_parts) for each in self.objects if each.selected_parts]
-        return bounds_of(clouds) if clouds else self.bounds()
-
 
 def side_by_side(objects: Iterable[SceneObject]) -> Scene:
     """A row along X, on one floor. The first keeps its place and size; so do the others' sizes,

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtTest import QTest
+from PySide6.QtTest import QSignalSpy, QTest
 from PySide6.QtWidgets import QApplication
 from scipy import ndimage
 
@@ -172,13 +172,13 @@ def test_it_draws_only_when_something_changed(qtbot, mesh, rest):
     point_at(mesh, NOWHERE)
     rest()
     qtbot.wait(300)
-    drawn = mesh.viewport.frames_drawn
+    frames = QSignalSpy(mesh.viewport.frameSwapped)
     point_at(mesh, (20, 20))
     rest()
     qtbot.wait(300)
-    assert mesh.viewport.frames_drawn == drawn
+    assert frames.count() == 0
     point_at(mesh, place_of(mesh, CUBE))
-    qtbot.waitUntil(lambda: mesh.viewport.frames_drawn > drawn, timeout=30_000)
+    qtbot.waitUntil(lambda: frames.count() > 0, timeout=30_000)
 
 
 def test_background_and_anti_aliasing(mesh, rest):

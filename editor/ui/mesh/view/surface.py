@@ -39,7 +39,6 @@ class Surface(QOpenGLWidget):
     ) -> None:
         super().__init__()
         self.stage, self.steering = stage, steering
-        self.frames_drawn = 0
         self._images, self._options = images, options
         self._renderer: Renderer | None = None
         self.setFormat(_format())
@@ -69,7 +68,6 @@ class Surface(QOpenGLWidget):
             smooth=options.anti_aliasing,
             pixel_ratio=ratio,
         )
-        self.frames_drawn += 1
 
     def _redraw(self) -> None:
         self.update()
