@@ -1,5 +1,7 @@
 """The OpenGL widget, which draws only when told that something changed."""
 
+import sys
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QOffscreenSurface, QOpenGLContext, QSurfaceFormat
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
@@ -42,10 +44,11 @@ class Surface(QOpenGLWidget):
         self._images, self._options = images, options
         self._renderer: Renderer | None = None
         self.setFormat(_format())
-        # In a window of its own, it does not make Qt rebuild the main one, nor draw the other
-        # tabs through OpenGL.
-        self.setAttribute(Qt.WidgetAttribute.WA_DontCreateNativeAncestors)
-        self.setAttribute(Qt.WidgetAttribute.WA_NativeWindow)
+        if sys.platform == "linux":
+            # In a window of its own, it does not make Qt rebuild the main one, nor draw the other
+            # tabs through OpenGL. The Windows build was seen to leave such a window blank.
+            self.setAttribute(Qt.WidgetAttribute.WA_DontCreateNativeAncestors)
+            self.setAttribute(Qt.WidgetAttribute.WA_NativeWindow)
         for signal in (stage.changed, steering.moved, images.loaded, options.changed):
             signal.connect(self._redraw)
 
