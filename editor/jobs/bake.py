@@ -30,6 +30,11 @@ from editor.strokes.style import Style
 
 __all__ = ["Bake", "BakeOptions", "bake", "bake_in_child", "check_target", "export_bake"]
 
+_NOTHING_SHOWS = (
+    "nothing shows: no surface faces the camera, or all are transparent. "
+    "A one-sided model may show at another yaw or pitch"
+)
+
 
 @dataclass(frozen=True)
 class Bake:
@@ -73,7 +78,7 @@ def bake(request: Bake, progress: Progress | None = None) -> Sprite:
         sprite = replace(sprite, tags=tuple(_tags(shots)), slices=(Slice("origin", (origin,)),))
         sprite = replace(sprite, format="aseprite")  # So that a later export keeps those too.
     if not any(image[..., 3].any() for image in images):
-        return replace(sprite, notes=("nothing shows: no surface faces the camera",))
+        return replace(sprite, notes=(_NOTHING_SHOWS,))
     if request.style:
         outlined = outline_sprite(sprite, replace(request.style, canvas="keep"))
         sprite = replace(outlined.sprite, notes=outlined.warnings)

@@ -61,6 +61,20 @@ def crossings(
     return distances[(distances >= 0) & _is_drawn(primitive, triangles, shares, texture)]
 
 
+def faces(placed: SceneObject, eye: Floats) -> bool:
+    """Whether any of its surfaces turns a side that is drawn towards `eye`."""
+    origin = (eye - placed.offset) / placed.scale
+    for part in placed.visible_parts:
+        primitive = placed.model.parts[part].primitive
+        if primitive.material.double_sided:
+            return True
+        first, second, third = placed.pose.positions(part)[primitive.triangles.T]
+        towards = (np.cross(second - first, third - first) * (origin - first)).sum(axis=1)
+        if (towards < 0 if placed.pose.mirrored(part) else towards > 0).any():
+            return True
+    return False
+
+
 def _axes_along(direction: Floats) -> Floats:
     """Right, up and forward, for an eye that looks in `direction`."""
     x, y, z = direction

@@ -12,12 +12,16 @@ from editor.formats.models import read_model
 from editor.formats.models.demo import demo_scene
 from editor.formats.models.textures import read_texture
 from editor.jobs.render import map_files
+from editor.scene.camera import Camera
 from editor.scene.material import Texture
+from editor.scene.picking import faces
 from editor.scene.scene import WHOLE, Scene, SceneObject, side_by_side
 from editor.scene.style import MeshStyle
 from editor.ui.mesh.stage import Stage
 from editor.ui.mesh.view.steering import Subject
 from editor.ui.shell.worker import Worker
+
+_FRONT, _BEHIND = Camera(yaw=20, pitch=15), Camera(yaw=-160, pitch=-15)
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,8 @@ class Loaded:
     subject: Subject
     errors: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    angle: Camera = _FRONT
+    """The side that it is first seen from."""
 
 
 def load_models(paths: Sequence[Path], style: MeshStyle) -> Loaded:
@@ -41,7 +47,12 @@ def load_models(paths: Sequence[Path], style: MeshStyle) -> Loaded:
             objects.append(SceneObject(model, style, frozenset() if objects else WHOLE))
             notes += [f"{path.name}: {note}" for note in model.notes]
     scene = _prepared(side_by_side(objects))
-    return Loaded(scene, Subject.of(scene), errors, notes)
+    subject = Subject.of(scene)
+    eye = subject.framed(_FRONT, 1).eye
+    averted = [each.name for each in scene.objects if not faces(each, eye)]
+    notes += [f"{name} is one-sided, and shows only from behind" for name in averted]
+    angle = _BEHIND if len(averted) == len(objects) else _FRONT
+    return Loaded(scene, subject, errors, notes, angle)
 
 
 def load_demo(style: MeshStyle) -> Loaded:

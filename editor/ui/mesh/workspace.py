@@ -55,7 +55,7 @@ class Workspace(QWidget):
     def open_paths(self, paths: Sequence[Path]) -> None:
         self._hint.setText(f"Opening {', '.join(path.name for path in paths)}…")
         style = self._last_style()
-        self._loader.submit(partial(load_models, paths, style), partial(self._show, False))
+        self._loader.submit(partial(load_models, paths, style), partial(self._show_files, paths))
 
     def apply(self, style: MeshStyle) -> None:
         if self._loader.busy:  # It is meant for what is about to open.
@@ -125,12 +125,18 @@ class Workspace(QWidget):
         self.stage.opened.connect(self._allow_exports)
         self.exporter.task.worker.busy_changed.connect(self._allow_exports)
 
-    def _show(self, is_demo: bool, loaded: Loaded) -> None:
+    def _show_files(self, paths: Sequence[Path], loaded: Loaded) -> None:
+        self._show(loaded)
+        self._report(loaded)
+        if len(paths) == 1 and loaded.scene.objects:
+            self._tab.hub.opened.emit(paths[0])
+
+    def _show(self, loaded: Loaded, is_demo: bool = False) -> None:
         self._hint.setText(_HINT)
         if loaded.scene.objects:
             self._is_demo = is_demo
             self.stage.open(loaded.scene)
-            self.viewport.steering.begin(loaded.subject, self.viewport.aspect)
+            self.viewport.steering.begin(loaded.subject, self.viewport.aspect, loaded.angle)
             names = ", ".join(each.model.sources[0].name for each in loaded.scene.objects)
             self._tab.set_title("Demo scene" if is_demo else names)
         elif not self.stage.objects:
@@ -138,8 +144,6 @@ class Workspace(QWidget):
         if self._waiting_style and self.stage.objects:
             self.stage.apply(self._waiting_style)
             self._waiting_style = None
-        if not is_demo:
-            self._report(loaded)
 
     def _report(self, loaded: Loaded) -> None:
         lines = loaded.errors + loaded.notes
@@ -151,7 +155,9 @@ class Workspace(QWidget):
             self.banner.clear()
 
     def _open_demo(self) -> None:
-        self._loader.submit(partial(load_demo, self._last_style()), partial(self._show, True))
+        self._loader.submit(
+            partial(load_demo, self._last_style()), partial(self._show, is_demo=True)
+        )
 
     def _last_style(self) -> MeshStyle:
         return recall(self._tab.hub.settings, "mesh.style", MeshStyle())

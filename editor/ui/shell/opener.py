@@ -41,7 +41,7 @@ class Opener(QObject):
         for name, group in routes.tabs.items():
             self._tabs.show_tab(name)
             self._tabs.tab(name).open_paths(group)
-            if len(group) == 1 and (name == "mesh" or not os.path.exists(group[0])):  # noqa: PTH110
+            if len(group) == 1 and not os.path.exists(group[0]):  # noqa: PTH110
                 self._remember(group[0])  # A missing file drops out of the list.
         return set(routes.tabs)
 

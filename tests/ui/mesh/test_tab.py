@@ -35,6 +35,29 @@ def test_damaged_file_leaves_a_scene_showing(window, settle, tmp_path):
     assert "broken.glb" in mesh.banner.text
 
 
+def test_only_a_model_that_opened_is_listed_as_recent(window, rest, tmp_path):
+    good, broken = write_quads(tmp_path / "good.glb"), tmp_path / "broken.glb"
+    broken.write_bytes(b"nothing")
+    for path in (good, broken):
+        window.open_paths([path])
+        rest()
+    assert window.hub.settings.get("recent", []) == [str(good)]
+
+
+@pytest.mark.parametrize(
+    ("scale", "averted"),
+    [([1, 1, 1], False), ([-1, 1, 1], False), ([-1, -1, -1], True), ([-1, 1, -1], True)],
+)
+def test_one_sided_model_opens_on_the_side_that_shows(window, mesh, rest, tmp_path, scale, averted):
+    gltf = Gltf()
+    quad = gltf.quad(material=gltf.add("materials"))
+    gltf.add("scenes", nodes=[gltf.add("nodes", mesh=quad, scale=scale)])
+    window.open_paths([gltf.save(tmp_path / "quad.gltf")])
+    rest()
+    assert count(seen(mesh), GOLD) > 1000
+    assert ("one-sided" in mesh.banner.text) == averted
+
+
 @pytest.mark.parametrize("size", [1e-4, 1e5])
 def test_model_is_framed_whatever_its_units_and_a_missing_texture_is_named(
     window, mesh, rest, tmp_path, size

@@ -42,7 +42,10 @@ def take_picture(scene: Scene, camera: Camera, options: PictureOptions) -> Pixel
     (pixels,) = draw([(scene, camera)], options.size, hard=options.hard_edges)
     rows, columns = (np.flatnonzero(pixels[..., 3].any(axis=axis)) for axis in (1, 0))
     if not len(rows):
-        raise RimlineError("There is nothing in view to make a picture of")
+        raise RimlineError(
+            "There is nothing in view to make a picture of. The models are hidden, out of the "
+            "frame, or one-sided and facing away."
+        )
     if options.framing == "crop":
         return pixels[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy()
     return pixels

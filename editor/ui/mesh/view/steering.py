@@ -14,7 +14,6 @@ from editor.ui.mesh.stage import Stage
 from editor.ui.shell.worker import Worker
 
 _GLIDE_MS = 400
-_FIRST_YAW, _FIRST_PITCH = 20, 15
 _FILL = (0.8, 0.8)
 _ENOUGH_POINTS = 50_000
 
@@ -71,10 +70,9 @@ class Steering(QObject):
         self._planner.cancel()
         self._glide.stop()
 
-    def begin(self, subject: Subject, aspect: float) -> None:
+    def begin(self, subject: Subject, aspect: float, angle: Camera) -> None:
         """The first view of a new scene."""
-        camera = Camera(yaw=_FIRST_YAW, pitch=_FIRST_PITCH, ortho=self.camera.ortho)
-        self.jump(subject.framed(camera, aspect))
+        self.jump(subject.framed(replace(angle, ortho=self.camera.ortho), aspect))
 
     def set_ortho(self, ortho: bool) -> None:
         self.jump(replace(self.camera, ortho=ortho))
