@@ -91,8 +91,14 @@ def _options(job: Job, args: Namespace) -> SpriteOptions:
 def _base_job(args: Namespace) -> Job:
     paths = [match for path in args.paths for match in _matches(path)]
     if any(path.suffix.lower() == ".toml" and not path.is_dir() for path in paths):
+        from editor.formats.presets import read_toml
+
         if len(paths) > 1:
             raise ParameterError("a job file goes alone; a preset goes after --preset")
+        if "inputs" not in read_toml(paths[0]):
+            raise FileError(
+                paths[0], "is not a job: it has no 'inputs' (a preset goes after --preset)"
+            )
         return read_job(paths[0])
     if args.output is None and not (len(paths) == 1 and paths[0].is_dir()):
         raise ParameterError("-o OUT is required, unless the input is one folder")

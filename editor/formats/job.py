@@ -104,7 +104,7 @@ def _check_keys(table: dict[str, Any]) -> None:
         raise ParameterError(f"version {version} needs a newer Rimline")
     for key in ("inputs", "output"):
         if key not in table:
-            raise ParameterError(f"is not a job: it has no {key!r} (a preset goes after --preset)")
+            raise ParameterError(f"is not a job: it has no {key!r}")
     for key in table:
         if key not in _KEYS:
             raise ParameterError(f"unknown key {key!r}")

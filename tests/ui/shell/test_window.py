@@ -90,6 +90,14 @@ def test_open_by_dialog_then_from_the_recent_list(window, settle, picture):
     assert window.windowHandle().title() == "a&b [*].png – Rimline"
 
 
+def test_a_faulty_job_is_explained_without_flags(window, settle, tmp_path, qtbot):
+    (job := tmp_path / "job.toml").write_text('inputs = ["a.png"]')
+    with qtbot.captureExceptions() as refusals:
+        window.open_paths([job])
+        settle()
+    assert str(refusals[0][1]).endswith("it has no 'output'")
+
+
 def test_only_what_opened_is_listed_as_recent(window, settle, picture, tmp_path, qtbot):
     good, torn, job = picture("good.png"), tmp_path / "torn.png", tmp_path / "job.toml"
     torn.write_bytes(good.read_bytes()[:40])
