@@ -39,6 +39,9 @@ class SpriteOptions(Params):
         "Cells",
         "The cells to outline, such as 0-7,12,20-. They count from 0, row by row.",
     )
+    keep_layout: bool = param(
+        False, Flag(), "Keep layout", "Holds this file's size, even if the style's canvas grows."
+    )
     layers: tuple[str, ...] = param(
         (),
         ListOf(Text("NAME")),
@@ -66,6 +69,8 @@ class SpriteOptions(Params):
     )
 
     def applied_to(self, style: Style) -> Style:
-        """The style, with this file's own precision."""
+        """The style, with this file's own precision and layout."""
+        if self.keep_layout and style.canvas == "grow":
+            style = replace(style, canvas="keep")
         own = self.precision
         return style if own is None or own == style.precision else replace(style, precision=own)

@@ -6,7 +6,7 @@ from math import ceil, sqrt
 import numpy as np
 
 from editor import __version__
-from editor.core.limits import check_size
+from editor.core.limits import MAX_SIDE, check_size
 from editor.core.pixels import Pixels
 from editor.formats.atlases import json_values as values
 from editor.formats.encoded import Encoded
@@ -18,9 +18,10 @@ _LONGEST_STRIP = 4096
 
 
 def encode_sheet(sprite: Sprite, stem: str, columns: int | None = None) -> Encoded:
-    """One row of frames; or rows of `columns`, or a near square if one row would be too long."""
+    """One row of frames; or rows of `columns`, or, if one row would be too long, of its tags
+    or a near square."""
     frames = sprite.frames
-    grid = _grid(frames, columns)
+    grid = _grid(sprite, columns)
     sheet = _laid_out([frame.pixels for frame in frames], grid)
     planes = [frame.indices for frame in frames if frame.indices is not None]
     indices = _laid_out(planes, grid) if len(planes) == len(frames) else None
@@ -47,14 +48,30 @@ def encode_sheet(sprite: Sprite, stem: str, columns: int | None = None) -> Encod
     )
 
 
-def _grid(frames: Sequence[Frame], columns: int | None) -> Grid:
+def _grid(sprite: Sprite, columns: int | None) -> Grid:
+    frames = sprite.frames
     width, height = map(max, zip(*(frame.size for frame in frames), strict=True))
     if columns is None and len(frames) * width > _LONGEST_STRIP:
-        columns = ceil(sqrt(len(frames) * height / width))
+        columns = _tagged_row(sprite)
+        if not columns or max(columns * width, len(frames) // columns * height) > MAX_SIDE:
+            columns = ceil(sqrt(len(frames) * height / width))
     columns = min(columns or len(frames), len(frames))
     size = columns * width, ceil(len(frames) / columns) * height
     check_size(*size)
     return Grid(size, (width, height))
+
+
+def _tagged_row(sprite: Sprite) -> int | None:
+    """The frames in a row, if the tags cut them into like rows, as a bake's directions do."""
+    spans = [range(tag.first, tag.last + 1) for tag in sprite.tags]
+    if [index for span in spans for index in span] != list(range(len(sprite.frames))):
+        return None
+    lengths = [len(span) for span in spans]
+    for count in range(1, len(lengths) // 2 + 1):
+        if len(lengths) % count == 0 and lengths[count:] == lengths[:-count]:
+            row = sum(lengths[:count])
+            return row if row > 1 else None
+    return None
 
 
 def _laid_out(images: Sequence[Pixels], grid: Grid) -> Pixels:

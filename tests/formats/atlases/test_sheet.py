@@ -50,3 +50,14 @@ def test_a_long_animation_wraps_and_an_impossible_row_is_refused(tmp_path):
     assert load(tmp_path / "run.png").shape == (2000, 2000, 4)
     with pytest.raises(RimlineError, match="16,384"):
         encode_sheet(sprite, "run", columns=100)
+
+
+@pytest.mark.parametrize(
+    ("lengths", "columns"), [([10] * 8, 10), ([4, 6] * 8, 10), ([30, 50], 9), ([1] * 80, 9)]
+)
+def test_a_long_sheet_breaks_its_rows_at_repeating_tags(lengths, columns):
+    ends = np.cumsum(lengths).tolist()
+    tags = tuple(Tag(str(end), end - n, end - 1) for end, n in zip(ends, lengths, strict=True))
+    sprite = Sprite((Frame(np.zeros((64, 64, 4), np.uint8)),) * 80, tags=tags)
+    document = json.loads(encode_sheet(sprite, "run").files[1][1])
+    assert document["meta"]["size"]["w"] == columns * 64

@@ -1,7 +1,7 @@
 """Suggestions about the open file. One shows at a time, and none is applied unasked."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from editor.sprite.grid import Grid
 from editor.ui.sprite.document import Document
@@ -59,12 +59,12 @@ class Offers(Banner):
             )
         if (grid := found.grid) and options.grid is None:
             yield _Offer("grid", _describe(grid), {"Use Grid": lambda: use_grid(document, grid)})
-        if found.tileset and options.grid and document.style.value.canvas == "grow":
-            style = document.style
+        grows = options.applied_to(document.style.value).canvas == "grow"
+        if found.tileset and options.grid and grows:
             yield _Offer(
                 "keep",
                 "Many cells are solid tiles. Growing them would break maps made with this sheet.",
-                {"Keep Layout": lambda: style.set(replace(style.value, canvas="keep"))},
+                {"Keep Layout": lambda: update(keep_layout=True)},
             )
         if found.consecutive and not options.sequence:
             yield _Offer(

@@ -50,8 +50,9 @@ class SourcePanel(Section):
             "sequence": self.sequence,
             "max_page": Dropdown(_PAGE_LIMITS, limits),
         }
-        names = ("key", "grid", "spacing", "margin", "cells", "layers", "sequence", "max_page")
-        self.form = Form(SpriteOptions, ("precision", *names), controls=controls)
+        sheet = ("grid", "spacing", "margin", "cells", "keep_layout")
+        names = ("precision", "key", *sheet, "layers", "sequence", "max_page")
+        self.form = Form(SpriteOptions, names, controls=controls)
         self.form.rows["grid"].label.setText("Grid")
         self.form.bind(document.options)
         self.summary = label(role="muted", wrap=True)
@@ -98,6 +99,7 @@ class SourcePanel(Section):
         self._show_rows(("key",), found.key or options.key)
         self._show_rows(("grid",), not sprite.atlas)
         self._show_rows(("spacing", "margin", "cells"), is_sheet)
+        self._show_rows(("keep_layout",), is_sheet or options.keep_layout)
         self._show_rows(("layers",), len(sprite.layers) > 1 or options.layers)
         self._show_rows(("sequence",), found.numbered_files or options.sequence)
         self._show_rows(("max_page",), sprite.atlas)

@@ -148,6 +148,9 @@ def test_keep_is_offered_for_solid_tiles(source, artist):
     source.accept("Use Grid")
     source.accept("Keep Layout")
     assert np.array_equal(artist.result(), pixels) and not source.offers.isVisible()
+    assert "keep_layout" in source.rows
+    source.open(save(artist.folder / "next.png", blank(12, 12, BLUE)))
+    assert artist.preview.shape == (14, 14, 4)
 
 
 def test_a_dismissed_offer_stays_away_until_another_file_opens(source, artist):
