@@ -9,7 +9,9 @@ from editor.sprite.model import Size, Sprite
 from editor.strokes.style import Style
 
 
-def about_clipping(style: Style) -> str:
+def about_clipping(style: Style, keep_layout: bool) -> str:
+    if keep_layout:
+        return "The stroke is clipped at the edge, since this file's layout is kept."
     if style.canvas == "grow":
         return "The stroke is clipped: the padding is too small for it."
     return "The stroke is clipped at the edge. The grow canvas makes room for it."

@@ -126,7 +126,7 @@ class _Work:
         )
         warnings = list(advice.about_key(self.source, sprite, self.key))
         if painter.clipped:
-            warnings.append(advice.about_clipping(self.style))
+            warnings.append(advice.about_clipping(self.style, self.options.keep_layout))
         if not painter.painted:
             largest = max(_piece_sizes(sprite, self.options), key=max)
             warnings += advice.about_unpainted(sprite, self.style, largest)
