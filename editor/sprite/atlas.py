@@ -9,7 +9,7 @@ from editor.core.errors import RimlineError
 from editor.core.limits import MAX_SIDE
 from editor.core.pixels import Pixels, as_pixels, as_words
 from editor.sprite.model import Atlas, Frame, Rect, Region, Size, Sprite
-from editor.sprite.packing import Packing, next_power_of_two, pack
+from editor.sprite.packing import Packing, keep_rows, next_power_of_two, pack
 
 GAP = 2
 """Pixels between frames, so that filtering never samples a neighbour."""
@@ -152,7 +152,9 @@ def _paginate(
                 step //= 2
         return count
 
-    if whole := packed(pieces, limit):
+    areas = list({piece.identity: atlas.regions[piece.index].rect for piece in pieces}.values())
+    in_rows = keep_rows(areas, list(_distinct(pieces).values()), limit, GAP, power_of_two)
+    if whole := in_rows or packed(pieces, limit):
         yield pieces, whole
         return
     start = 0

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import isqrt
 
-from editor.sprite.model import Size
+from editor.sprite.model import Rect, Size
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,26 @@ def pack(sizes: Sequence[Size], limit: int, gap: int, power_of_two: bool) -> Pac
             fitting.append(Packing((right, bottom), places))
     # The longer side counts for more, or the least area is often a thin tower.
     return min(fitting, key=lambda each: max(each.size) ** 1.25 * min(each.size), default=None)
+
+
+def keep_rows(
+    areas: Sequence[Rect], sizes: Sequence[Size], limit: int, gap: int, power_of_two: bool
+) -> Packing | None:
+    """Equal frames from a grid, such as a bake's, in the same columns and rows, if those fit."""
+    if len(set(sizes)) != 1 or len({area[2:] for area in areas}) != 1:
+        return None
+    columns, rows = (
+        {start: number for number, start in enumerate(sorted({area[axis] for area in areas}))}
+        for axis in (0, 1)
+    )
+    if len(set(areas)) < len(areas) or len(columns) * len(rows) > 2 * len(areas):
+        return None
+    across, down = (side + gap for side in sizes[0])
+    size = len(columns) * across - gap, len(rows) * down - gap
+    if power_of_two:
+        size = next_power_of_two(size[0]), next_power_of_two(size[1])
+    places = tuple((columns[x] * across, rows[y] * down) for x, y, _, _ in areas)
+    return Packing(size, places) if max(size) <= limit else None
 
 
 def next_power_of_two(number: int) -> int:

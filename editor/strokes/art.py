@@ -10,6 +10,9 @@ from editor.core.pixels import OPAQUE, VISIBLE, Pixels, Words, as_pixels, as_wor
 from editor.strokes.kernel.bits import Mask
 from editor.strokes.kernel.silhouette import solid_in
 
+Frames = Sequence[Pixels] | Pixels
+"""Images of any sizes, or a stack."""
+
 _BAND = 1 << 17
 """Pixels looked at in one go."""
 _ENOUGH_CORNERS = 400
@@ -20,7 +23,7 @@ def solid_mask(pixels: Pixels, precision: float) -> Mask:
     return solid_in(as_words(pixels), precision)
 
 
-def alpha_histogram(frames: Sequence[Pixels]) -> NDArray[np.int64]:
+def alpha_histogram(frames: Frames) -> NDArray[np.int64]:
     """How many pixels have each of the 256 alphas."""
     counts = np.zeros(256, np.int64)
     for band in _bands(frames):
@@ -28,7 +31,7 @@ def alpha_histogram(frames: Sequence[Pixels]) -> NDArray[np.int64]:
     return counts
 
 
-def is_hard_edged(frames: Sequence[Pixels]) -> bool:
+def is_hard_edged(frames: Frames) -> bool:
     """Whether this is pixel art, rather than anti-aliased or soft art.
 
     The evidence is at the corners of the silhouette's staircase. Anti-aliasing grades the pixels
@@ -50,7 +53,7 @@ def is_hard_edged(frames: Sequence[Pixels]) -> bool:
     return bool(crisp.mean() > _CRISP_SHARE)
 
 
-def main_colors(frames: Sequence[Pixels], count: int) -> tuple[str, ...]:
+def main_colors(frames: Frames, count: int) -> tuple[str, ...]:
     """Up to `count` of the art's own colours, commonest first; of near twins, only one."""
     tallies = [np.unique(_body_colors(band), return_counts=True) for band in _bands(frames)]
     if not tallies:
@@ -87,7 +90,7 @@ def _corner_alphas(band: Words) -> Words:
     return np.stack([band[y + j, x + i] >> 24 for j in (0, 1) for i in (0, 1)])
 
 
-def _bands(frames: Sequence[Pixels]) -> Iterator[Words]:
+def _bands(frames: Frames) -> Iterator[Words]:
     """Every row of every frame, in bands, in an order whose start is a fair sample."""
     bands = []
     for frame in frames:

@@ -38,7 +38,7 @@ def outline_stack(
 ) -> Outlined:
     """Outline each frame of a (count, height, width, 4) stack by itself."""
     art = as_words(frames if frames.strides[-1] == 1 else np.ascontiguousarray(frames))
-    style = settle(style, list(as_pixels(art)))
+    style = settle(style, as_pixels(art))
     count, height, width = art.shape
     padding = int(style.padding)
     canvas = whole(art).grown(padding, padding)

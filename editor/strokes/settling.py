@@ -1,12 +1,12 @@
 """What a style leaves open until it meets the art: its methods, palette and padding."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from editor.core.pixels import Pixels
-from editor.strokes.art import is_hard_edged, main_colors
+import numpy as np
+
+from editor.strokes.art import Frames, is_hard_edged, main_colors
 from editor.strokes.parts import parts_of
 from editor.strokes.shader import shader_strokes, width_in_pixels
 from editor.strokes.style import Style
@@ -17,9 +17,13 @@ _SPRITE_PALETTE_SIZE = 256
 class Art:
     """A file's frames. Keep one to settle many styles: it looks at the pixels only once."""
 
-    def __init__(self, frames: Sequence[Pixels]) -> None:
+    def __init__(self, frames: Frames) -> None:
         self._frames = frames
-        self.sizes = {(frame.shape[1], frame.shape[0]) for frame in frames}
+
+    @cached_property
+    def sizes(self) -> set[tuple[int, int]]:
+        frames = self._frames[:1] if isinstance(self._frames, np.ndarray) else self._frames
+        return {(frame.shape[1], frame.shape[0]) for frame in frames}
 
     @cached_property
     def method(self) -> str:
@@ -30,7 +34,7 @@ class Art:
         return main_colors(self._frames, _SPRITE_PALETTE_SIZE)
 
 
-def settle(style: Style, frames: Art | Sequence[Pixels]) -> Style:
+def settle(style: Style, frames: Art | Frames) -> Style:
     """Decide, once for all of a file's frames, everything that `style` leaves to the art."""
     art = frames if isinstance(frames, Art) else Art(frames)
     if style.canvas != "grow":

@@ -18,8 +18,7 @@ _LONGEST_STRIP = 4096
 
 
 def encode_sheet(sprite: Sprite, stem: str, columns: int | None = None) -> Encoded:
-    """One row of frames; or rows of `columns`, or, if one row would be too long, of its tags
-    or a near square."""
+    """In rows of `columns`, or of its tags; else in one row or, if that is too long, a square."""
     frames = sprite.frames
     grid = _grid(sprite, columns)
     sheet = _laid_out([frame.pixels for frame in frames], grid)
@@ -51,11 +50,12 @@ def encode_sheet(sprite: Sprite, stem: str, columns: int | None = None) -> Encod
 def _grid(sprite: Sprite, columns: int | None) -> Grid:
     frames = sprite.frames
     width, height = map(max, zip(*(frame.size for frame in frames), strict=True))
-    if columns is None and len(frames) * width > _LONGEST_STRIP:
+    if columns is None:
         columns = _tagged_row(sprite)
         if not columns or max(columns * width, len(frames) // columns * height) > MAX_SIDE:
-            columns = ceil(sqrt(len(frames) * height / width))
-    columns = min(columns or len(frames), len(frames))
+            is_short = len(frames) * width <= _LONGEST_STRIP
+            columns = len(frames) if is_short else ceil(sqrt(len(frames) * height / width))
+    columns = min(columns, len(frames))
     size = columns * width, ceil(len(frames) / columns) * height
     check_size(*size)
     return Grid(size, (width, height))

@@ -3,10 +3,12 @@ import json
 import numpy as np
 import pytest
 
+from editor import Style
 from editor.core.errors import RimlineError
 from editor.formats.atlases.sheet import encode_sheet
-from editor.formats.sprites import read_sprite
+from editor.formats.sprites import encode_sprite, read_sprite
 from editor.sprite.model import Frame, Slice, SliceKey, Sprite, Tag
+from editor.sprite.outlining import outline_sprite
 from tests.formats.atlases.cutter import cut
 from tests.sprite.art import blank, load, speckled
 
@@ -61,3 +63,13 @@ def test_a_long_sheet_breaks_its_rows_at_repeating_tags(lengths, columns):
     sprite = Sprite((Frame(np.zeros((64, 64, 4), np.uint8)),) * 80, tags=tags)
     document = json.loads(encode_sheet(sprite, "run").files[1][1])
     assert document["meta"]["size"]["w"] == columns * 64
+
+
+def test_a_sheet_keeps_its_rows_when_it_is_outlined_as_an_atlas(tmp_path):
+    rng = np.random.default_rng(2)
+    frames = tuple(Frame(speckled(rng, 6, 4)) for _ in range(14))
+    path = write_sheet(tmp_path, Sprite(frames, tags=(Tag("south", 0, 6), Tag("north", 7, 13))))
+    outlined = outline_sprite(read_sprite(path), Style()).sprite
+    entries = json.loads(encode_sprite(outlined, "again").files[-1][1])["frames"].values()
+    places = [(entry["frame"]["x"], entry["frame"]["y"]) for entry in entries]
+    assert places == [(10 * column, 8 * row) for row in range(2) for column in range(7)]
