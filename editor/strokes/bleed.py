@@ -21,7 +21,7 @@ def bleed_colors(frames: Words, edges: Edges) -> None:
         art = Silhouette(words, len(box.columns), precision=0)
         places = places_of(art.reached(False, "round", _DISTANCE) & art.side(False))
         nearest = Distances(
-            art, inside=False, smooth=False, shape="round", far=_DISTANCE, colors=True
+            art, inside=False, smooth=False, shape="round", far=_DISTANCE, dense=True, colors=True
         )
         words[places] = nearest.colors_at(places) & RGB
         frames[tile.within(canvas)] = words.reshape(box.shape)[tile.within(box)]

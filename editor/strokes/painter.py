@@ -4,13 +4,13 @@ import numpy as np
 
 from editor.core.pixels import OPAQUE, VISIBLE, Words
 from editor.strokes.kernel.bits import Bits, Mask, any_set, pack, unpack
-from editor.strokes.kernel.blending import words_of
-from editor.strokes.kernel.coats import Coat, Coater
+from editor.strokes.kernel.coats import Coat, Coater, plain_coat
 from editor.strokes.kernel.compositing import paint_onto, paint_under
+from editor.strokes.kernel.distance import SEAM
 from editor.strokes.kernel.silhouette import Silhouette
-from editor.strokes.parts import SEAM, parts_of
+from editor.strokes.parts import Part, parts_of
 from editor.strokes.shader import shader_strokes, tapped
-from editor.strokes.style import Style
+from editor.strokes.style import Stroke, Style
 from editor.strokes.tiles import Tile, cut, edges_of, surroundings, whole
 
 
@@ -21,6 +21,8 @@ class Painter:
         self._outline_only = outline_only
         self._edges = edges_of(style.canvas)
         self._parts = parts_of(style)
+        self._shaded = shader_strokes(style)
+        self._underneath = _outside_in_order(style, self._parts, self._shaded)
         self._palette = style.palette if isinstance(style.palette, tuple) else ()
         self.reach = max((part.reach for part in self._parts), default=0)
         self._spread = max(
@@ -34,7 +36,7 @@ class Painter:
         box = surroundings(tile, whole(self._art), self._edges, self.reach, self._spread)
         words = cut(self._art, box, self._edges).reshape(-1)
         art = Silhouette(words, len(box.columns), self._style.precision)
-        if not art.solid.any() and not shader_strokes(self._style):
+        if not art.solid.any() and not self._shaded:
             result = np.zeros_like(words) if self._outline_only else words
         else:
             result = self._paint(art, box, _bits_of(tile, box))
@@ -43,46 +45,50 @@ class Painter:
     def _paint(self, art: Silhouette, box: Tile, wanted: Bits) -> Words:
         holes = None if self._holes is None else cut(self._holes, box, self._edges).reshape(-1)
         coater = Coater(art, self._parts, holes, self._style.holes == "fill")
-        shaded = self._shader_coats(art, box, wanted)
+        replaced = self._replaced(art, box, wanted)
         # Later coats measure the art as it was, so only a lone one can paint in place.
-        result = art.words if len(self._parts) + len(shaded) == 1 else art.words.copy()
+        result = art.words if len(self._parts + self._shaded) == 1 else art.words.copy()
         layer = np.zeros_like(result) if self._outline_only else None
 
         for part in reversed(self._parts):
             if part.inside:
-                coat = self._noted(coater.coat(part, wanted & pack(art.words >= VISIBLE)))
-                paint_onto(result, coat, part.stroke.blend, self._palette, layer)
-        for coat in shaded.values():
-            result[unpack(coat.flat)] = 0  # The shader replaces a pixel, however translucent.
+                coat = coater.coat(part, wanted & pack(art.words >= VISIBLE), np.zeros_like(wanted))
+                paint_onto(result, self._noted(coat), part.stroke.blend, self._palette, layer)
+        for bits in replaced.values():
+            result[unpack(bits)] = 0  # The shader replaces a pixel, however translucent.
 
         target = result if layer is None else layer
-        outside = [part for part in self._parts if not part.inside]
-        for part in (part for part in outside if part.holes_only):
-            paint_under(target, self._noted(coater.coat(part, wanted)), self._palette)
-        for index, stroke in enumerate(self._style.strokes):
-            if index in shaded:
-                paint_under(target, self._noted(shaded[index]), self._palette)
-            elif own := next((part for part in outside if part.stroke is stroke), None):
-                uncovered = wanted & pack(target < OPAQUE) if own.smooth else wanted
-                paint_under(target, self._noted(coater.coat(own, uncovered)), self._palette)
+        for drawn in self._underneath:
+            clear = pack(target < VISIBLE)
+            if isinstance(drawn, Part):
+                uncovered = wanted & pack(target < OPAQUE) if drawn.smooth else wanted
+                coat = coater.coat(drawn, uncovered, clear)
+            else:
+                coat = plain_coat(drawn.color, replaced[drawn], clear)
+            paint_under(target, self._noted(coat), self._palette)
         return target
 
-    def _shader_coats(self, art: Silhouette, box: Tile, wanted: Bits) -> dict[int, Coat]:
-        drawn = shader_strokes(self._style)
+    def _replaced(self, art: Silhouette, box: Tile, wanted: Bits) -> dict[Stroke, Bits]:
+        """The pixels that each shader stroke takes."""
+        empty = wanted & art.side(False)
         return {
-            index: Coat(
-                words_of(stroke.color),
-                pack(tapped(self._art, box, self._style, stroke.width)) & art.side(False) & wanted,
-                [],
-            )
-            for index, stroke in enumerate(self._style.strokes)
-            if stroke in drawn
+            stroke: empty & pack(tapped(self._art, box, self._style, stroke.width))
+            for stroke in self._shaded
         }
 
     def _noted(self, coat: Coat) -> Coat:
         if coat.patches or any_set(coat.flat):
             self.painted = True
         return coat
+
+
+def _outside_in_order(style: Style, parts: list[Part], shaded: list[Stroke]) -> list[Part | Stroke]:
+    """The outside parts and the shader strokes, top first."""
+    ordered: list[Part | Stroke] = [part for part in parts if part.holes_only]
+    for stroke in style.strokes:
+        own = [part for part in parts if part.stroke is stroke and not part.inside]
+        ordered += [stroke] if stroke in shaded else own[:1]
+    return ordered
 
 
 def _bits_of(tile: Tile, box: Tile) -> Bits:

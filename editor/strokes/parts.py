@@ -3,10 +3,8 @@
 import math
 from dataclasses import dataclass, replace
 
+from editor.strokes.kernel.distance import SEAM
 from editor.strokes.style import Stroke, Style
-
-SEAM = 2
-"""How far a smooth stroke runs on past the contour, in pixels, so that no seam shows."""
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,21 @@ def any_set(bits: Bits) -> bool:
 
 def places_of(bits: Bits) -> Places:
     """The flat indices of the set pixels, ascending."""
-    return unpack(bits).nonzero()[0]
+    busy = (bits != 0).nonzero()[0]
+    within = unpack(bits.take(busy)).nonzero()[0]
+    busy <<= 3
+    places = busy.take(within >> 3)
+    within &= 7
+    places |= within
+    return places
+
+
+def changes(bits: Bits, step: int) -> Bits:
+    """The pixels that differ from the one `step` further on; past the end, none is set."""
+    whole_bytes, shift = divmod(step, 8)
+    words = np.concatenate([bits[whole_bytes:], np.zeros(whole_bytes + 8, np.uint8)]).view("u8")
+    ahead = words[:-1] >> shift | words[1:] << (64 - shift) if shift else words[:-1]
+    return bits ^ ahead.view(np.uint8)
 
 
 def dilate(

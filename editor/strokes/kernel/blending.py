@@ -5,16 +5,15 @@ from functools import lru_cache
 import numpy as np
 
 from editor.core.color import to_rgba
-from editor.core.pixels import OPAQUE, RGB, VISIBLE, Words, as_pixels, as_words
-from editor.strokes.kernel.silhouette import Floats
+from editor.core.pixels import OPAQUE, RGB, VISIBLE, Words, as_words
+from editor.strokes.kernel.silhouette import Floats, alpha_of
+
+_SHIFTS = np.array([[0], [8], [16]], np.uint32)
 
 
+@lru_cache(maxsize=64)
 def words_of(*colors: str) -> Words:
     return as_words(np.array([to_rgba(color) for color in colors], np.uint8))
-
-
-def alpha_of(words: Words) -> Floats:
-    return (words >> 24).astype(np.float32)
 
 
 def with_alpha(words: Words, alpha: Floats) -> Words:
@@ -24,21 +23,26 @@ def with_alpha(words: Words, alpha: Floats) -> Words:
 def mix(start: Words, end: Words, amount: Floats | float) -> Words:
     """The colour `amount` of the way to `end`, with the alpha of `start`."""
     first = _channels(start)
-    return _join(first + (_channels(end) - first) * amount, start)
+    return _join((_channels(end) - first) * amount + first, start)
 
 
 def under(top: Words, bottom: Words) -> Words:
     """Straight-alpha compositing. Where `bottom` is clear, `top` stays as it is."""
     shows = bottom >= VISIBLE
-    result = np.where(shows, bottom, top)
     both = (shows & (top >= VISIBLE)).nonzero()[0]
+    if len(both) == len(top):
+        return _through(top, bottom)
+    result = np.where(shows, bottom, top)
     if len(both):
-        top, bottom = top.take(both), result.take(both)
-        top_alpha = alpha_of(top)
-        through = alpha_of(bottom) * (1 - top_alpha / 255)
-        alpha = top_alpha + through
-        result[both] = with_alpha(mix(top, bottom, through / alpha), alpha)
+        result[both] = _through(top.take(both), result.take(both))
     return result
+
+
+def _through(top: Words, bottom: Words) -> Words:
+    top_alpha = alpha_of(top)
+    through = (255 - top_alpha) * (alpha_of(bottom) / 255)
+    alpha = top_alpha + through
+    return with_alpha(mix(top, bottom, through / alpha), alpha)
 
 
 def blended(art: Words, paint: Words, mode: str) -> Words:
@@ -77,10 +81,13 @@ def snapped(words: Words, palette: tuple[str, ...]) -> Words:
 
 def _channels(words: Words) -> Floats:
     """Shaped (3, count): numpy is slow along a short last axis."""
-    return as_pixels(words)[:, :3].T.astype(np.float32, order="C")
+    channels = words >> _SHIFTS
+    channels &= 255
+    return channels.view(np.int32).astype(np.float32)
 
 
 def _join(channels: Floats, alpha_from: Words) -> Words:
-    red, green, blue = (channels + 0.5).astype(np.int32).view(np.uint32)
-    joined: Words = red | green << 8 | blue << 16 | alpha_from & OPAQUE
+    channels += 0.5
+    red, green, blue = channels.astype(np.int32).view(np.uint32) << _SHIFTS
+    joined: Words = red | green | blue | alpha_from & OPAQUE
     return joined

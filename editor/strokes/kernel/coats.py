@@ -11,13 +11,15 @@ import numpy as np
 
 from editor.core.pixels import OPAQUE, Words
 from editor.strokes.kernel.bits import Bits, Mask, Places, any_set, dilate, places_of
-from editor.strokes.kernel.blending import alpha_of, gradient, mix, words_of
-from editor.strokes.kernel.distance import Distances
-from editor.strokes.kernel.silhouette import Floats, Silhouette
-from editor.strokes.parts import SEAM, Part
+from editor.strokes.kernel.blending import gradient, mix, words_of
+from editor.strokes.kernel.distance import SEAM, Distances
+from editor.strokes.kernel.silhouette import Floats, Silhouette, alpha_of
+from editor.strokes.parts import Part
 
 _SEAM_BRUSH = SEAM + 0.99
 _THIN_SOFTNESS = 2
+_MANY = 16
+"""One in this many of a mask's bytes."""
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,14 @@ class Patch:
 class Coat:
     color: Words
     flat: Bits
-    """The pixels wholly covered in `color`."""
+    """Clear pixels that simply become `color`."""
     patches: list[Patch]
+
+
+def plain_coat(color: str, bits: Bits, clear: Bits) -> Coat:
+    """A coat that covers all of `bits` wholly."""
+    paint, rest = words_of(color), bits & ~clear
+    return Coat(paint, bits & clear, [Patch(places_of(rest), paint)] if any_set(rest) else [])
 
 
 class Coater:
@@ -51,31 +59,26 @@ class Coater:
             plugged = np.where(holes, OPAQUE, art.words)
             self._shape = Silhouette(plugged, art.stride, art.precision)
 
-    def coat(self, part: Part, wanted: Bits) -> Coat:
-        """The part's coat, among the `wanted` pixels."""
-        stroke = part.stroke
+    def coat(self, part: Part, wanted: Bits, clear: Bits) -> Coat:
+        """The part's coat among the `wanted` pixels, of which some are `clear`."""
         reach, core = self._extent(part)
         home = self._home(part)
-        if part.smooth:
-            clear_of_seam = home.reached(not part.inside, stroke.shape, 1)
-            reach = reach & wanted & home.reached(not part.inside, stroke.shape, _SEAM_BRUSH)
-        else:
-            clear_of_seam = home.side(part.inside)
-            reach = reach & wanted & clear_of_seam
-            if part.inside:
-                reach &= self._art.side(True)
+        own_side = home.side(part.inside)
+        reach = reach & wanted
+        if not part.smooth:
+            reach &= self._art.side(True) if part.inside else own_side
+        elif np.count_nonzero(reach & ~own_side) > len(reach) // _MANY:
+            # Measuring would also leave these pixels bare, but this is quicker.
+            reach &= home.reached(not part.inside, part.stroke.shape, _SEAM_BRUSH)
 
-        patches = []
-        edge = reach if part.varies else reach & ~core
-        seam = reach & ~clear_of_seam
-        for bits, at_edge, at_seam in (
-            (edge & ~seam, True, False),
-            (seam & ~edge, False, True),
-            (edge & seam, True, True),
-        ):
-            if any_set(bits):
-                patches.append(self._patch(part, places_of(bits), at_edge, at_seam))
-        return Coat(words_of(stroke.color), reach & ~(edge | seam), patches)
+        full = np.zeros_like(reach) if part.varies else reach & core
+        flat = full & own_side & clear
+        patches = [
+            self._patch(part, places_of(bits), at_edge)
+            for bits, at_edge in ((reach ^ full, True), (full ^ flat, False))
+            if any_set(bits)
+        ]
+        return Coat(words_of(part.stroke.color), flat, patches)
 
     def _home(self, part: Part) -> Silhouette:
         """The silhouette whose side the part stays on."""
@@ -99,7 +102,7 @@ class Coater:
             return reach, self._shape.reached(inside, shape, part.width - 0.5, offset)
         return reach, ~self._shape.reached(not inside, shape, 1.5, offset)
 
-    def _patch(self, part: Part, places: Places, at_edge: bool, at_seam: bool) -> Patch:
+    def _patch(self, part: Part, places: Places, at_edge: bool) -> Patch:
         stroke = part.stroke
         colors = words_of(stroke.color)
         coverage: Floats | float = 1
@@ -108,31 +111,36 @@ class Coater:
             distance = self._distance(part, sources)
             # Whole pixels are measured between centres, half a pixel further than to a contour.
             end = part.depth + (0.5 if part.smooth else 1)
-            coverage = ((end - distance) / (1 + stroke.softness)).clip(0, 1)
+            coverage = _clamped((end - distance) / (1 + stroke.softness))
             if stroke.color_end is not None:
                 start = 0 if part.smooth else 1
-                along = ((distance - start) / max(part.depth - start, 1e-3)).clip(0, 1)
+                along = _clamped((distance - start) / max(part.depth - start, 1e-3))
                 colors = gradient(stroke.color, stroke.color_end).take(
                     (along * 255 + 0.5).astype(np.intp)
                 )
             if stroke.inherit:
                 nearest = self._nearest_colors(part, places if part.inside else sources)
                 colors = mix(colors, nearest, alpha_of(nearest) * (stroke.inherit / 255))
-        if at_seam:
-            past = self._distances(self._home(part), part, not part.inside, far=SEAM).at(places)
-            coverage = coverage * (SEAM - past).clip(0, 1)
+        if part.smooth:
+            home = self._home(part)
+            behind = (home.solid.take(places) != part.inside).nonzero()[0]
+            if len(behind):
+                fade = np.ones(len(places), np.float32)
+                past = self._field(home, part).at(places.take(behind), behind=True)
+                fade[behind] = _clamped(SEAM - past)
+                coverage = fade * coverage
         return Patch(places, colors, coverage)
 
     def _distance(self, part: Part, places: Places) -> Floats:
         """From the contour into the part's side, and negative behind it where that matters."""
-        distance = self._field(self._shape, part).at(places)
+        field = self._field(self._shape, part)
+        distance = field.at(places)
         thin = part.smooth and part.width < 0.5
         if thin or part.varies:
             behind = (self._shape.solid.take(places) != part.inside).nonzero()[0]
             distance[behind] = 0
             if thin:
-                back = self._distances(self._shape, part, not part.inside, far=SEAM)
-                distance[behind] = -back.at(places[behind])
+                distance[behind] = -field.at(places[behind], behind=True)
         return distance
 
     def _nearest_colors(self, part: Part, places: Places) -> Words:
@@ -146,25 +154,26 @@ class Coater:
         """A thin band is searched by itself. Thick ones share a field as deep as the deepest."""
         if not _is_thick(part):
             far, near = part.depth + 1, max(0, part.width - 1.5)
-            return self._distances(silhouette, part, part.inside, far=far, near=near)
+            return self._distances(silhouette, part, far=far, near=near)
         alike = [other for other in self._parts if _is_thick(other) and _kind(other) == _kind(part)]
         return self._distances(
             silhouette,
             part,
-            part.inside,
             far=max(other.depth for other in alike) + 1,
             dense=True,
             colors=not part.inside and any(other.stroke.inherit for other in alike),
         )
 
-    def _distances(
-        self, silhouette: Silhouette, part: Part, inside: bool, **options: Any
-    ) -> Distances:
-        options |= {"inside": inside, "smooth": part.smooth, "shape": part.stroke.shape}
+    def _distances(self, silhouette: Silhouette, part: Part, **options: Any) -> Distances:
+        options |= {"inside": part.inside, "smooth": part.smooth, "shape": part.stroke.shape}
         key = silhouette, *options.items()
         if key not in self._measured:
             self._measured[key] = Distances(silhouette, **options)
         return self._measured[key]
+
+
+def _clamped(values: Floats) -> Floats:
+    return np.minimum(np.maximum(values, 0, out=values), 1, out=values)
 
 
 def _is_thick(part: Part) -> bool:

@@ -3,22 +3,18 @@
 import numpy as np
 
 from editor.core.pixels import VISIBLE, Words
-from editor.strokes.kernel.bits import any_set, pack, places_of, unpack
-from editor.strokes.kernel.blending import alpha_of, blended, mix, snapped, under, with_alpha
-from editor.strokes.kernel.coats import Coat, Patch
+from editor.strokes.kernel.bits import unpack
+from editor.strokes.kernel.blending import blended, mix, snapped, under, with_alpha
+from editor.strokes.kernel.coats import Coat
+from editor.strokes.kernel.silhouette import alpha_of
 
 Palette = tuple[str, ...]
 
 
 def paint_under(target: Words, coat: Coat, palette: Palette) -> None:
     color = _snap(coat.color, palette)
-    # Most of a stroke lands on clear pixels, and needs no arithmetic.
-    clear = pack(target < VISIBLE)
     if color[0] >= VISIBLE:
-        np.copyto(target, color[0], where=unpack(coat.flat & clear))
-    if any_set(rest := coat.flat & ~clear):
-        places = places_of(rest)
-        target[places] = under(target.take(places), color)
+        np.copyto(target, color[0], where=unpack(coat.flat))
     for patch in coat.patches:
         paint = with_alpha(_snap(patch.colors, palette), alpha_of(patch.colors) * patch.coverage)
         target[patch.places] = under(target.take(patch.places), paint)
@@ -26,8 +22,7 @@ def paint_under(target: Words, coat: Coat, palette: Palette) -> None:
 
 def paint_onto(art: Words, coat: Coat, blend: str, palette: Palette, layer: Words | None) -> None:
     """Recolour `art`, keeping its alpha. `layer`, if any, gets the paint by itself."""
-    flat = [Patch(places_of(coat.flat), coat.color)] if any_set(coat.flat) else []
-    for patch in flat + coat.patches:
+    for patch in coat.patches:
         before = art.take(patch.places)
         paint = _snap(blended(before, patch.colors, blend), palette)
         strength = alpha_of(paint) * patch.coverage / 255

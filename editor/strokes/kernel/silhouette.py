@@ -1,14 +1,13 @@
 """Which pixels of a tile are solid, and where its contour runs between them."""
 
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from editor.core.pixels import Words
-from editor.strokes.kernel.bits import Bits, Mask, Places, dilate, pack
+from editor.strokes.kernel.bits import Bits, Mask, Places, changes, dilate, pack, places_of
 
 Floats = NDArray[np.floating[Any]]
 
@@ -18,20 +17,23 @@ def least_solid_alpha(precision: float) -> int:
     return next(alpha for alpha in range(256) if alpha / 255 > precision)
 
 
+def alpha_of(words: Words) -> Floats:
+    return (words >> 24).view(np.int32).astype(np.float32)
+
+
 def solid_in(words: Words, precision: float) -> Mask:
     return words >= least_solid_alpha(precision) << 24
 
 
-@dataclass(frozen=True)
-class Crossings:
-    """Where the contour passes between two neighbours, seen from one side of it."""
+class Crossings(NamedTuple):
+    """Where the contour passes between two neighbours."""
 
     places: Places
-    """The neighbour on that side."""
-    steps: Places
-    """The flat step that leads on, away from the contour."""
-    gaps: Floats
-    """From the contour to that neighbour, in steps."""
+    """The first neighbour."""
+    leaving: Mask
+    """Whether the first is the solid one."""
+    fractions: Floats | None
+    """How far from the first to the second the contour is; `None` for whole pixels."""
     slanted: Mask | bool = False
     """Whether the contour surely runs aslant here, as both neighbours are partly covered."""
 
@@ -47,7 +49,7 @@ class Silhouette:
         least = least_solid_alpha(precision)
         self._level = np.float32(min(max(255 * precision, least - 1), least - 1e-3))
         self._bits = pack(self.solid)
-        self._pairs: dict[int, Places] = {}
+        self._crossings: dict[tuple[int, bool], Crossings] = {}
         self._reached: dict[tuple[object, ...], Bits] = {}
 
     def side(self, inside: bool) -> Bits:
@@ -64,26 +66,27 @@ class Silhouette:
             self._reached[key] = dilate(self.side(not inside), self.stride, shape, radius, offset)
         return self._reached[key]
 
-    def crossings(self, step: int, inside: bool, smooth: bool) -> Crossings:
-        """Those between pixels `step` apart. Unless `smooth`, they lie on the far pixel."""
-        if step not in self._pairs:
-            self._pairs[step] = (self.solid[:-step] != self.solid[step:]).nonzero()[0]
-        firsts = self._pairs[step]
-        onwards = self.solid.take(firsts) != inside
-        places = firsts + onwards * step
-        steps = onwards * (2 * step) - step
-        if not smooth:
-            return Crossings(places, steps, np.ones(len(places), np.float32))
-        here, there = self._alpha(places), self._alpha(places - steps)
-        if step not in (1, self.stride):
-            down = np.sign(steps) * self.stride
-            beside = self._alpha(places - down), self._alpha(places - steps + down)
-            return Crossings(places, steps, self._diagonal_gaps(here, there, *beside))
-        slanted = (np.minimum(here, there) > 0) & (np.maximum(here, there) < 255)
-        return Crossings(places, steps, self._gaps(here, there), slanted)
+    def crossings(self, step: int, smooth: bool) -> Crossings:
+        """Those between pixels `step` apart."""
+        if (step, smooth) not in self._crossings:
+            self._crossings[step, smooth] = self._find_crossings(step, smooth)
+        return self._crossings[step, smooth]
 
-    def _alpha(self, places: Places) -> Floats:
-        return (self.words.take(places, mode="clip") >> 24).astype(np.float32)
+    def _find_crossings(self, step: int, smooth: bool) -> Crossings:
+        places = places_of(changes(self._bits, step))
+        places = places[: places.searchsorted(len(self.words) - step)]
+        if not smooth:
+            return Crossings(places, self.solid.take(places), None)
+        here, there = self._alpha(places), self._alpha(places, step)
+        leaving = here > there
+        if step not in (1, self.stride):
+            beside = self._alpha(places, self.stride), self._alpha(places + (step - self.stride))
+            return Crossings(places, leaving, self._diagonal_gaps(here, there, *beside))
+        slanted = (np.minimum(here, there) > 0) & (np.maximum(here, there) < 255)
+        return Crossings(places, leaving, self._gaps(here, there), slanted)
+
+    def _alpha(self, places: Places, step: int = 0) -> Floats:
+        return alpha_of(self.words[step:].take(places, mode="clip"))
 
     def _gaps(self, start: Floats, end: Floats) -> Floats:
         return (self._level - start) / (end - start)
