@@ -3,11 +3,11 @@
 import numpy as np
 
 from editor.core.pixels import OPAQUE, VISIBLE, Words
-from editor.strokes.kernel.bits import Bits, Mask, any_set, pack, unpack
+from editor.strokes.kernel.bits import Bits, Mask, any_set, fill, pack
 from editor.strokes.kernel.coats import Coat, Coater, plain_coat
 from editor.strokes.kernel.compositing import paint_onto, paint_under
 from editor.strokes.kernel.distance import SEAM
-from editor.strokes.kernel.silhouette import Silhouette
+from editor.strokes.kernel.silhouette import Silhouette, solid_in
 from editor.strokes.parts import Part, parts_of
 from editor.strokes.shader import shader_strokes, tapped
 from editor.strokes.style import Stroke, Style
@@ -35,27 +35,49 @@ class Painter:
     def paint(self, tile: Tile) -> Words:
         box = surroundings(tile, whole(self._art), self._edges, self.reach, self._spread)
         words = cut(self._art, box, self._edges).reshape(-1)
-        art = Silhouette(words, len(box.columns), self._style.precision)
-        if not art.solid.any() and not self._shaded:
-            result = np.zeros_like(words) if self._outline_only else words
-        else:
-            result = self._paint(art, box, _bits_of(tile, box))
+        solid = solid_in(words, self._style.precision)
+        result = np.zeros_like(words) if self._outline_only else words
+        holes = None if self._holes is None else cut(self._holes, box, self._edges).ravel()
+        busy = self._busy_rows(solid if holes is None else solid | holes, len(box.columns))
+        if busy.stop:
+            art = Silhouette(words[busy], len(box.columns), self._style.precision, solid[busy])
+            wanted = _bits_of(tile, box)[busy.start // 8 : busy.stop // 8]
+            replaced = self._replaced(art, box, wanted)
+            layer = result[busy] if self._outline_only else None
+            self._paint(art, wanted, None if holes is None else holes[busy], replaced, layer)
         return result.reshape(box.shape)[tile.within(box)]
 
-    def _paint(self, art: Silhouette, box: Tile, wanted: Bits) -> Words:
-        holes = None if self._holes is None else cut(self._holes, box, self._edges).reshape(-1)
+    def _busy_rows(self, solid: Mask, stride: int) -> slice:
+        """The run of pixels within reach of a solid one, in whole blocks of 8 rows."""
+        if self._shaded:  # Its taps come from beyond the box.
+            return slice(0, len(solid))
+        block = 8 * stride
+        blocks = solid.reshape(-1, block).any(axis=1).nonzero()[0].tolist()
+        if not blocks:
+            return slice(0, 0)
+        margin = self.reach // 8 + 1
+        return slice(max(0, blocks[0] - margin) * block, (blocks[-1] + 1 + margin) * block)
+
+    def _paint(
+        self,
+        art: Silhouette,
+        wanted: Bits,
+        holes: Mask | None,
+        replaced: dict[Stroke, Bits],
+        layer: Words | None,
+    ) -> None:
+        """Paint on the art's own pixels or, if there is one, on `layer`."""
+        result = art.words
+        if len(self._parts) + len(replaced) > 1:  # Later coats measure the art as it was.
+            art = Silhouette(result.copy(), art.stride, art.precision, art.solid)
         coater = Coater(art, self._parts, holes, self._style.holes == "fill")
-        replaced = self._replaced(art, box, wanted)
-        # Later coats measure the art as it was, so only a lone one can paint in place.
-        result = art.words if len(self._parts + self._shaded) == 1 else art.words.copy()
-        layer = np.zeros_like(result) if self._outline_only else None
 
         for part in reversed(self._parts):
             if part.inside:
                 coat = coater.coat(part, wanted & pack(art.words >= VISIBLE), np.zeros_like(wanted))
                 paint_onto(result, self._noted(coat), part.stroke.blend, self._palette, layer)
         for bits in replaced.values():
-            result[unpack(bits)] = 0  # The shader replaces a pixel, however translucent.
+            fill(result, bits, np.uint32(0))  # The shader replaces a pixel, however translucent.
 
         target = result if layer is None else layer
         for drawn in self._underneath:
@@ -66,7 +88,6 @@ class Painter:
             else:
                 coat = plain_coat(drawn.color, replaced[drawn], clear)
             paint_under(target, self._noted(coat), self._palette)
-        return target
 
     def _replaced(self, art: Silhouette, box: Tile, wanted: Bits) -> dict[Stroke, Bits]:
         """The pixels that each shader stroke takes."""
@@ -82,11 +103,15 @@ class Painter:
         return coat
 
 
-def _outside_in_order(style: Style, parts: list[Part], shaded: list[Stroke]) -> list[Part | Stroke]:
+def _outside_in_order(
+    style: Style, parts: tuple[Part, ...], shaded: list[Stroke]
+) -> list[Part | Stroke]:
     """The outside parts and the shader strokes, top first."""
     ordered: list[Part | Stroke] = [part for part in parts if part.holes_only]
     for stroke in style.strokes:
-        own = [part for part in parts if part.stroke is stroke and not part.inside]
+        own = [
+            part for part in parts if part.stroke == stroke and not (part.inside or part.holes_only)
+        ]
         ordered += [stroke] if stroke in shaded else own[:1]
     return ordered
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from editor.strokes.kernel.distance import SEAM
 from editor.strokes.style import Stroke, Style
@@ -42,7 +43,8 @@ class Part:
         return math.ceil(self.depth) + self.shift + (SEAM + 1 if self.smooth else 0)
 
 
-def parts_of(style: Style) -> list[Part]:
+@lru_cache(maxsize=64)
+def parts_of(style: Style) -> tuple[Part, ...]:
     """What the visible `pixel` and `smooth` strokes draw, top first."""
     parts = [
         part
@@ -55,7 +57,7 @@ def parts_of(style: Style) -> list[Part]:
         # No stroke would cover the holes by itself, so the top one lends its colour.
         filler = replace(parts[0].stroke, offset=(0, 0), softness=0, color_end=None, inherit=0)
         parts.insert(0, Part(filler, inside=False, width=0, holes_only=True))
-    return parts
+    return tuple(parts)
 
 
 def _sides(stroke: Stroke) -> list[Part]:

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -44,15 +44,20 @@ def settle(style: Style, frames: Art | Frames) -> Style:
     else:
         padding = max((least_padding(style, size) for size in art.sizes), default=0)
 
-    strokes = tuple(
-        replace(s, method=art.method) if s.method == "auto" else s for s in style.strokes
-    )
+    is_auto = any(stroke.method == "auto" for stroke in style.strokes)
     palette = (art.palette or None) if style.palette == "sprite" else style.palette
-    if (strokes, padding, palette) == (style.strokes, style.padding, style.palette):
-        return style
+    return _settled(style, art.method if is_auto else "auto", padding, palette)
+
+
+@lru_cache(maxsize=64)
+def _settled(
+    style: Style, method: str, padding: int, palette: tuple[str, ...] | str | None
+) -> Style:
+    strokes = tuple(replace(s, method=method) if s.method == "auto" else s for s in style.strokes)
     return replace(style, strokes=strokes, padding=padding, palette=palette)
 
 
+@lru_cache(maxsize=256)
 def least_padding(style: Style, size: tuple[int, int]) -> int:
     """The least padding that clips no stroke, whatever art of this (width, height) holds."""
     # Below 0.5, a smooth contour can lie up to half a pixel outside the canvas.

@@ -1,9 +1,8 @@
 """Cutting a stack of frames into tiles that fit the processor's cache and paint independently."""
 
 import math
-from dataclasses import dataclass
 from itertools import product
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +12,11 @@ Plane = TypeVar("Plane", bound=NDArray[Any])
 Edges = tuple[str, str]
 """What lies off the canvas along y and along x: `clear`, `wrap` or `clamp`."""
 
-_TILE_SIDE = 1024
+_TILE_AREA = 2_200_000
+"""Smaller tiles make numpy calls so short that threads spend their time handing over the GIL."""
 
 
-@dataclass(frozen=True)
-class Tile:
+class Tile(NamedTuple):
     """A box in the coordinates of the unpadded art, which it may overhang."""
 
     frames: range
@@ -32,18 +31,11 @@ class Tile:
         return Tile(self.frames, _grown(self.rows, rows), _grown(self.columns, columns))
 
     def __and__(self, other: "Tile") -> "Tile":
-        return Tile(*map(_overlap, self._spans, other._spans))
+        return Tile(*map(_overlap, self, other))
 
     def within(self, outer: "Tile") -> tuple[slice, ...]:
         """Where this tile is in an array that holds `outer`."""
-        return tuple(
-            slice(span.start - origin.start, span.stop - origin.start)
-            for span, origin in zip(self._spans, outer._spans, strict=True)
-        )
-
-    @property
-    def _spans(self) -> tuple[range, range, range]:
-        return self.frames, self.rows, self.columns
+        return tuple(map(_within, self, outer))
 
 
 def whole(plane: NDArray[Any]) -> Tile:
@@ -58,11 +50,19 @@ def edges_of(canvas: str) -> Edges:
 
 
 def split(box: Tile, reach: int) -> list[Tile]:
-    """Even tiles: parts of one large frame, or runs of small ones."""
-    side = max(_TILE_SIDE, 4 * reach)
-    rows, columns = _pieces(box.rows, side), _pieces(box.columns, side)
+    """Even tiles: strips of one large frame, or runs of small ones."""
     area = math.prod(box.grown(reach, reach).shape[1:])
-    frames = _pieces(box.frames, max(1, _TILE_SIDE**2 // max(area, 1)))
+    if area * len(box.frames) <= _TILE_AREA:
+        return [box]
+    # Strips are tall enough for their margins to add little, even if that makes them narrow.
+    height = max(
+        _TILE_AREA // len(box.columns), min(8 * reach, math.isqrt(_TILE_AREA)), 3 * reach, 1
+    )
+    rows, columns = (
+        _pieces(box.rows, height),
+        _pieces(box.columns, max(_TILE_AREA // height, height)),
+    )
+    frames = _pieces(box.frames, max(1, _TILE_AREA // area))
     return [Tile(*spans) for spans in product(frames, rows, columns)]
 
 
@@ -73,7 +73,7 @@ def surroundings(tile: Tile, art: Tile, edges: Edges, reach: int, spread: int) -
     out of reach of the next; its sides are multiples of 8, so that rows pack into whole bytes.
     """
     spans = []
-    for span, extent, edge in zip(tile._spans[1:], art._spans[1:], edges, strict=True):
+    for span, extent, edge in zip(tile[1:], art[1:], edges, strict=True):
         if edge == "clear" and span.start <= 0 and span.stop >= extent.stop:
             start, stop = min(span.start, -spread), max(span.stop, extent.stop + spread)
         else:
@@ -114,11 +114,16 @@ def _runs(span: range, size: int, edge: str) -> list[tuple[slice, slice | None]]
 
 def _pieces(span: range, longest: int) -> list[range]:
     count = math.ceil(len(span) / longest)
+    count = min(count + count % 2, len(span)) if count > 1 else count  # Threads finish together.
     return [span[len(span) * i // count : len(span) * (i + 1) // count] for i in range(count)]
 
 
 def _grown(span: range, by: int) -> range:
     return range(span.start - by, span.stop + by)
+
+
+def _within(span: range, outer: range) -> slice:
+    return slice(span.start - outer.start, span.stop - outer.start)
 
 
 def _overlap(a: range, b: range) -> range:

@@ -7,19 +7,16 @@ from editor import outline
 from editor.formats.presets import list_presets, read_preset
 from tests.benchmarks.peers import opencv_dilate, opencv_smooth, opencv_threshold
 from tests.benchmarks.timing import Row, ms, side_by_side
-from tests.corpus import ART
+from tests.corpus import ART, files
 from tests.strokes.making import load, styled
 
-FILES = (
+BUSY_SHEET = ART / "sheets/grid/roguelike-pack/roguelikeSheet_transparent.png"
+PRESET_ART = (
+    "pixel/dungeon-crawl/mon/dryad.png",
     "hd/noto-emoji/512/emoji_u1f409.png",
-    "hd/noto-emoji/512/emoji_u2744.png",
-    "sheets/grid/roguelike-pack/roguelikeSheet_transparent.png",
-    "hd/kenney-foliage/Flat/sprite_0043.png",
-    "hd/large/goblin.png",
     "hd/large/spritesheet_retina.png",
-    "hd/large/explosion.png",
-    "hd/large/free-gophers/18.png",
 )
+CLASSES = {512: "512", 1024: "1,024", 2048: "2,048 to 2,816", 4096: "4,096 to 5,000"}
 WIDTHS = (1, 4, 16, 48)
 
 
@@ -36,21 +33,44 @@ def compare(method, pixels, width):
     return ours, min(theirs)
 
 
-def rows():
-    art = [load(ART / name) for name in FILES]
-    for method in "pixel", "smooth":
-        times = [compare(method, pixels, width) for pixels in art for width in WIDTHS]
-        ratios = [theirs / ours for ours, theirs in times]
-        mean, worst = geometric_mean(ratios), min(ratios)
-        yield Row(
-            f"outline(), {method}, geometric mean of {len(times)}",
-            *(ms(geometric_mean(column)) for column in zip(*times, strict=True)),
-            f"{mean:.2f}× faster, worst {worst:.2f}×",
-            "2.5×, never slower" if method == "pixel" else "2.5×",
-            mean >= 2.5 and (method != "pixel" or worst >= 1),
-        )
+def art_by_size():
+    """Every painted image of 512 px or more, by the octave of its longer side."""
+    classes = {side: [] for side in CLASSES}
+    for pixels in map(load, files(ART / "hd")):
+        if min(pixels.shape[:2]) >= 512:
+            classes[max(side for side in CLASSES if side <= max(pixels.shape))].append(pixels)
+    return classes
 
-    sizes = [load(ART / "pixel/dungeon-crawl/mon/dryad.png"), art[0], art[5]]
+
+def measured(work, method, images):
+    """A row of geometric means, the two times, and the worst ratio."""
+    times = [compare(method, pixels, width) for pixels in images for width in WIDTHS]
+    ours, theirs = map(geometric_mean, zip(*times, strict=True))
+    worst = min(theirs / ours for ours, theirs in times)
+    ratio = f"{theirs / ours:.2f}× faster, worst {worst:.2f}×"
+    return Row(f"`{method}`, {work}", ms(ours), ms(theirs), ratio), theirs / ours, worst
+
+
+def rows():
+    classes = art_by_size()
+    for method in "pixel", "smooth":
+        parts = [
+            measured(f"{len(images)} images of {CLASSES[side]} px", method, images)
+            for side, images in classes.items()
+        ]
+        size_rows, ratios, worsts = zip(*parts, strict=True)
+        mean, worst = geometric_mean(ratios), min(worsts)
+        yield from size_rows
+        yield Row(
+            f"`{method}`, the four sizes together",
+            "",
+            ratio=f"{mean:.2f}× faster, worst {worst:.2f}×",
+            target="2.5×, never slower" if method == "pixel" else "2.5×",
+            met=mean >= 2.5 and (method != "pixel" or worst >= 1),
+        )
+        yield measured("a 968 px sheet of 1,704 tiles, whole", method, [load(BUSY_SHEET)])[0]
+
+    sizes = [load(ART / name) for name in PRESET_ART]
     for entry in list_presets():
         if entry.built_in:
             style = read_preset(entry.path).style

@@ -77,10 +77,10 @@ def signed_distance(alpha, precision):
 def test_follows_the_formula(seed):
     rng = np.random.default_rng(seed)
     art = random_art(rng)
-    width, softness = rng.choice([0.2, 1, 2.5, 6]), rng.choice([0, 1, 5])
+    width, softness = rng.choice([0.2, 1, 2.5, 6, 8.2]), rng.choice([0, 1, 5])
     precision, offset = rng.choice([0.1, 0.5, 0.7]), rng.integers(-3, 4, 2) * rng.integers(2)
     fields = {"width": width, "softness": softness, "offset": offset, "precision": precision}
-    result = outline(art, styled("smooth", padding=17, **fields))
+    result = outline(art, styled("smooth", padding=19, **fields))
 
     alpha = padded(art, result)[..., 3]
     distance = signed_distance(alpha, precision)

@@ -85,7 +85,7 @@ def test_stacks_tiles_and_regions_change_nothing(seed, monkeypatch):
     alone = np.stack([outline(frame, style) for frame in frames])
     assert np.array_equal(outline_stack(frames, style).pixels, alone)
     assert np.array_equal(Drafts(frames[0]).render(style, (9, 5, 30, 41)), alone[0, 5:46, 9:39])
-    monkeypatch.setattr(tiles, "_TILE_SIDE", 16)
+    monkeypatch.setattr(tiles, "_TILE_AREA", 900)
     assert np.array_equal(outline_stack(frames, style).pixels, alone)
 
 
@@ -220,3 +220,9 @@ def test_a_reduced_draft_looks_like_the_reduced_result():
     exact = np.asarray(Image.fromarray(outline(art, style)).reduce(4))
     draft = Drafts(art).render(style, (0, 0, 168, 168), 4)
     assert abs(draft[..., 3].astype(int) - exact[..., 3]).mean() < 8
+
+
+def test_a_region_wholly_inside_a_hole_is_filled():
+    frame = white(np.pad(np.zeros((90, 90)), 1, constant_values=255))
+    style = settle(styled(holes="fill"), [frame])
+    assert (Drafts(frame).render(style, (40, 40, 8, 8)) == BLACK).all()

@@ -6,9 +6,14 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from editor.core.pixels import Words
+
 Bits = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 Places = NDArray[np.intp]
+
+_SPARSE = 12
+"""With pixels in fewer than one byte of this many, listing them beats a pass over all."""
 
 
 def pack(mask: Mask) -> Bits:
@@ -35,11 +40,21 @@ def places_of(bits: Bits) -> Places:
 
 
 def changes(bits: Bits, step: int) -> Bits:
-    """The pixels that differ from the one `step` further on; past the end, none is set."""
+    """The pixels that differ from the one `step` further on, among all that have such a one."""
     whole_bytes, shift = divmod(step, 8)
+    if not shift:
+        return bits[:-whole_bytes] ^ bits[whole_bytes:]
     words = np.concatenate([bits[whole_bytes:], np.zeros(whole_bytes + 8, np.uint8)]).view("u8")
-    ahead = words[:-1] >> shift | words[1:] << (64 - shift) if shift else words[:-1]
-    return bits ^ ahead.view(np.uint8)
+    changed: Bits = bits ^ (words[:-1] >> shift | words[1:] << (64 - shift)).view(np.uint8)
+    changed[-whole_bytes - 1] &= 0xFF >> shift
+    return changed[: len(bits) - whole_bytes]
+
+
+def fill(words: Words, bits: Bits, value: np.uint32) -> None:
+    if np.count_nonzero(bits) * _SPARSE < len(bits):
+        words[places_of(bits)] = value
+    else:
+        np.copyto(words, value, where=unpack(bits))
 
 
 def dilate(

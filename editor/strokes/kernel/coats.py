@@ -18,6 +18,10 @@ from editor.strokes.parts import Part
 
 _SEAM_BRUSH = SEAM + 0.99
 _THIN_SOFTNESS = 2
+_WIDE = 8
+"""From this width, a stroke's reach is quicker grown from its core than from the art."""
+_TWO_EVERY_WAY = 2.3
+"""The smallest round brush that extends two pixels in every direction."""
 _MANY = 16
 """One in this many of a mask's bytes."""
 
@@ -28,7 +32,8 @@ class Patch:
 
     places: Places
     colors: Words
-    coverage: Floats | float = 1
+    coverage: Floats | None = None
+    """Full, if `None`."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,7 @@ class Coater:
     """Works out the coats of one tile, whose parts share silhouettes and distances."""
 
     def __init__(
-        self, art: Silhouette, parts: list[Part], holes: Mask | None, fill_holes: bool
+        self, art: Silhouette, parts: tuple[Part, ...], holes: Mask | None, fill_holes: bool
     ) -> None:
         self._art = self._shape = art
         self._parts = parts
@@ -64,17 +69,18 @@ class Coater:
         reach, core = self._extent(part)
         home = self._home(part)
         own_side = home.side(part.inside)
+        behind = home.side(not part.inside)
         reach = reach & wanted
         if not part.smooth:
             reach &= self._art.side(True) if part.inside else own_side
-        elif np.count_nonzero(reach & ~own_side) > len(reach) // _MANY:
+        elif np.count_nonzero(reach & behind) > len(reach) // _MANY:
             # Measuring would also leave these pixels bare, but this is quicker.
             reach &= home.reached(not part.inside, part.stroke.shape, _SEAM_BRUSH)
 
         full = np.zeros_like(reach) if part.varies else reach & core
         flat = full & own_side & clear
         patches = [
-            self._patch(part, places_of(bits), at_edge)
+            self._patch(part, places_of(bits), at_edge, part.smooth and any_set(bits & behind))
             for bits, at_edge in ((reach ^ full, True), (full ^ flat, False))
             if any_set(bits)
         ]
@@ -96,16 +102,19 @@ class Coater:
                 self._shape.reached(inside, shape, part.depth, offset),
                 self._shape.reached(inside, shape, part.width, offset),
             )
-        # The contour is up to a pixel nearer than the nearest pixel behind it.
-        reach = self._shape.reached(inside, shape, part.depth + 1.499, offset)
         if part.width >= 0.5:
-            return reach, self._shape.reached(inside, shape, part.width - 0.5, offset)
-        return reach, ~self._shape.reached(not inside, shape, 1.5, offset)
+            core = self._shape.reached(inside, shape, part.width - 0.5, offset)
+        else:
+            core = ~self._shape.reached(not inside, shape, 1.5, offset)
+        if shape == "round" and part.width >= _WIDE and not part.stroke.softness:
+            return dilate(core, self._art.stride, shape, _TWO_EVERY_WAY), core
+        # The contour is up to a pixel nearer than the nearest pixel behind it.
+        return self._shape.reached(inside, shape, part.depth + 1.499, offset), core
 
-    def _patch(self, part: Part, places: Places, at_edge: bool) -> Patch:
+    def _patch(self, part: Part, places: Places, at_edge: bool, at_seam: bool) -> Patch:
         stroke = part.stroke
         colors = words_of(stroke.color)
-        coverage: Floats | float = 1
+        coverage = None
         if at_edge:
             sources = places - (part.offset[1] * self._art.stride + part.offset[0])
             distance = self._distance(part, sources)
@@ -121,14 +130,13 @@ class Coater:
             if stroke.inherit:
                 nearest = self._nearest_colors(part, places if part.inside else sources)
                 colors = mix(colors, nearest, alpha_of(nearest) * (stroke.inherit / 255))
-        if part.smooth:
+        if at_seam:
             home = self._home(part)
             behind = (home.solid.take(places) != part.inside).nonzero()[0]
-            if len(behind):
-                fade = np.ones(len(places), np.float32)
-                past = self._field(home, part).at(places.take(behind), behind=True)
-                fade[behind] = _clamped(SEAM - past)
-                coverage = fade * coverage
+            past = self._field(home, part).at(places.take(behind), behind=True)
+            fade = np.ones(len(places), np.float32)
+            fade[behind] = _clamped(SEAM - past)
+            coverage = fade if coverage is None else fade * coverage
         return Patch(places, colors, coverage)
 
     def _distance(self, part: Part, places: Places) -> Floats:
@@ -153,13 +161,13 @@ class Coater:
     def _field(self, silhouette: Silhouette, part: Part) -> Distances:
         """A thin band is searched by itself. Thick ones share a field as deep as the deepest."""
         if not _is_thick(part):
-            far, near = part.depth + 1, max(0, part.width - 1.5)
+            far, near = part.depth + 0.5, max(0, part.width - 1.5)
             return self._distances(silhouette, part, far=far, near=near)
         alike = [other for other in self._parts if _is_thick(other) and _kind(other) == _kind(part)]
         return self._distances(
             silhouette,
             part,
-            far=max(other.depth for other in alike) + 1,
+            far=max(other.depth for other in alike) + 0.5,
             dense=True,
             colors=not part.inside and any(other.stroke.inherit for other in alike),
         )

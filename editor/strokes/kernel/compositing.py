@@ -3,7 +3,7 @@
 import numpy as np
 
 from editor.core.pixels import VISIBLE, Words
-from editor.strokes.kernel.bits import unpack
+from editor.strokes.kernel.bits import fill
 from editor.strokes.kernel.blending import blended, mix, snapped, under, with_alpha
 from editor.strokes.kernel.coats import Coat
 from editor.strokes.kernel.silhouette import alpha_of
@@ -14,9 +14,11 @@ Palette = tuple[str, ...]
 def paint_under(target: Words, coat: Coat, palette: Palette) -> None:
     color = _snap(coat.color, palette)
     if color[0] >= VISIBLE:
-        np.copyto(target, color[0], where=unpack(coat.flat))
+        fill(target, coat.flat, color[0])
     for patch in coat.patches:
-        paint = with_alpha(_snap(patch.colors, palette), alpha_of(patch.colors) * patch.coverage)
+        paint = _snap(patch.colors, palette)
+        if patch.coverage is not None:
+            paint = with_alpha(paint, alpha_of(paint) * patch.coverage)
         target[patch.places] = under(target.take(patch.places), paint)
 
 
@@ -25,7 +27,7 @@ def paint_onto(art: Words, coat: Coat, blend: str, palette: Palette, layer: Word
     for patch in coat.patches:
         before = art.take(patch.places)
         paint = _snap(blended(before, patch.colors, blend), palette)
-        strength = alpha_of(paint) * patch.coverage / 255
+        strength = alpha_of(paint) / 255 * (1 if patch.coverage is None else patch.coverage)
         art[patch.places] = mix(before, paint, strength)
         if layer is not None:
             alone = with_alpha(paint, alpha_of(before) * strength)

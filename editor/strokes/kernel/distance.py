@@ -55,21 +55,21 @@ class Distances:
         self._dtype, self._scale, self._top = _fixed_point(far, 1 + self._round, colors)
         stride, size = silhouette.stride, len(silhouette.words)
         self._margin = (int(far) + 3) * (max(stride, size // stride) + 1)
-        self._field: Closeness | None = None
+        self._length = size + 2 * self._margin
+        self._searched = self._round and not dense
 
         behind = [*range(-SEAM, 0)] if smooth else []
         if not self._round:
-            self._field = self._chamfer(_steps(shape, stride), [*behind[-1:], 0])
+            self._image = self._chamfer(_steps(shape, stride), [*behind[-1:], 0])
             return
-        lengths = [*behind, *range(max(0, int(near * math.sqrt(0.5)) - 1), int(far) + 1)]
-        # A search reads across the rays, which is quickest where that runs along memory.
-        self._across = self._cast(self._blank(), 1, lengths, transposed=not dense)
-        self._down = self._cast(self._blank(), stride, lengths)
+        shortest = max(0, math.ceil(near * math.sqrt(0.5) - 1))
+        self._image = np.zeros(2 * self._length, self._dtype)
+        self._cast(self._image, (1, stride), [*behind, *range(shortest, math.ceil(far))])
         if dense:
-            self._spread(self._across, stride)
-            self._spread(self._down, 1)
-            self._field = np.maximum(self._across, self._down, out=self._across)
-            del self._down
+            down, across = np.split(self._image, 2)
+            self._spread(down, 1)
+            self._spread(across, stride)
+            np.maximum(down, across, out=down)
 
     def at(self, places: Places, behind: bool = False) -> Floats:
         """With `behind`, for pixels on the other side."""
@@ -87,19 +87,19 @@ class Distances:
         return opaque * (closeness > RGB)
 
     def _closeness(self, places: Places, far: float) -> Closeness:
-        if self._field is not None:
-            return self._field[self._margin :].take(places)
-        best = self._search(self._down, places, far)
-        return np.maximum(best, self._search(self._across, self._turned(places), far), out=best)
+        if not self._searched:
+            return self._image[self._margin :].take(places)
+        both = self._search(np.concatenate([places, self._turned(places) + self._length]), far)
+        best = np.maximum(both[: len(places)], both[len(places) :])
+        return np.maximum(best, 0, out=best)
 
-    def _search(self, rays: Closeness, places: Places, far: float) -> Closeness:
+    def _search(self, places: Places, far: float) -> Closeness:
         """Each place's best ray, among those in the run of memory around it."""
         side = _sideways(far)
-        length = 2 * side + 1
-        item, start = rays.itemsize, self._margin - side
-        runs = np.ndarray(
-            len(self._silhouette.words), f"V{length * item}", rays, start * item, (item,)
-        )
+        length = _run_length(side)
+        item, start = self._image.itemsize, self._margin - side
+        count = len(self._image) - 2 * self._margin
+        runs = np.ndarray(count, f"V{length * item}", self._image, start * item, (item,))
         costs = _run_costs(side, self._cost(1), self._dtype)
         best = np.empty(len(places), self._dtype)
         batch = len(costs) // length
@@ -111,7 +111,7 @@ class Distances:
                 found = np.maximum(found[:-step], found[step:])
                 covered += step
             best[first : first + batch] = found[::length]
-        return np.maximum(best, 0, out=best)
+        return best
 
     def _turned(self, places: Places) -> Places:
         """The same pixels in a transposed image."""
@@ -119,29 +119,31 @@ class Distances:
         turned: Places = places * (size // stride) - places // stride * (size - 1)
         return turned
 
-    def _blank(self) -> Closeness:
-        return np.zeros(len(self._silhouette.words) + 2 * self._margin, self._dtype)
-
     def _cost(self, measure: int) -> int:
         return measure * self._scale << self._shift
 
-    def _cast(
-        self, image: Closeness, step: int, lengths: list[int], transposed: bool = False
-    ) -> Closeness:
+    def _cast(self, image: Closeness, axes: tuple[int, ...], lengths: list[int]) -> None:
         """Have each crossing write its closeness to the pixels straight ahead of it.
 
-        Length 0 is its neighbour on the measured side, and -1 its other one.
+        Length 0 is its neighbour on the measured side, and -1 its other one. A round brush's
+        rays along x go into a second image, which is transposed if it is to be searched: a search
+        reads across the rays, and is quickest along memory.
         """
         silhouette = self._silhouette
-        places, leaving, fractions, slanted = silhouette.crossings(step, self._smooth)
+        places, steps, counts, leaving, fractions, slanted = silhouette.crossings(
+            axes, self._smooth
+        )
         onwards = leaving != self._inside
         if self._shift:
-            colors = silhouette.words.take(places + ~onwards * step) & RGB
-        if transposed:
-            places, step = self._turned(places), len(silhouette.words) // silhouette.stride
-        steps = onwards * step
-        places = places + steps + self._margin
-        steps += steps - step
+            colors = silhouette.words.take(places + ~onwards * steps) & RGB
+        places, along_x = places + onwards * steps, slice(counts[0])
+        steps = np.where(onwards, steps, -steps)
+        if self._searched:
+            places[along_x] = self._turned(places[along_x])
+            steps[along_x] *= len(silhouette.words) // silhouette.stride
+        if self._round:
+            places[along_x] += self._length
+        places += self._margin
         gaps = np.ones(len(places), np.float32) if fractions is None else abs(onwards - fractions)
         allowance = np.float32(_SLANT_OVERSHOOT * self._scale if self._round else 0)
         top = slanted * allowance + np.float32(self._top + 0.5)
@@ -159,18 +161,17 @@ class Distances:
             targets = some * steps
             targets += places
             np.maximum.at(image, targets.ravel(), closeness.ravel())
-        return image
 
     def _spread(self, rays: Closeness, across: int) -> None:
         """Carry every ray sideways. The odd numbers sum to the squares, so this is exact."""
         for k in range(1, _sideways(self._far) + 1):
             _relax(rays, across, self._cost(2 * k - 1))
 
-    def _chamfer(self, steps: list[int], lengths: list[int]) -> Closeness:
+    def _chamfer(self, steps: tuple[int, ...], lengths: list[int]) -> Closeness:
         """Count the steps to the contour, in strides that double."""
-        image = self._blank()
-        for step in steps:
-            self._cast(image, step, lengths)
+        image = np.zeros(self._length, self._dtype)
+        for start in range(0, len(steps), 2):
+            self._cast(image, steps[start : start + 2], lengths)
         for step in steps:
             for power in range(int(self._far).bit_length()):
                 _relax(image, step << power, self._cost(1 << power))
@@ -179,13 +180,19 @@ class Distances:
 
 def _sideways(far: float) -> int:
     """A crossing only serves directions within 45° of its axis; the other axis has the rest."""
-    return round(far * math.sqrt(0.5) + 0.25)
+    return min(round(far * math.sqrt(0.5) + 0.25), math.ceil(far) - 1)
+
+
+def _run_length(side: int) -> int:
+    """numpy copies runs of 8 and 16 bytes fastest."""
+    return 4 * (side // 2 + 1) if side < 4 else 2 * side + 1
 
 
 @lru_cache(maxsize=8)
 def _run_costs(side: int, unit: int, dtype: type[np.signedinteger[Any]]) -> Closeness:
-    """What each step to the side costs, over a whole batch of runs."""
-    run = (np.arange(-side, side + 1) ** 2 * unit).astype(dtype)
+    """What each step to the side costs, over a whole batch of runs. Spare steps never win."""
+    run = np.full(_run_length(side), np.iinfo(dtype).max, dtype)
+    run[: 2 * side + 1] = np.arange(-side, side + 1) ** 2 * unit
     return np.tile(run, _BATCH // len(run))
 
 
@@ -196,12 +203,12 @@ def _relax(image: Closeness, step: int, cost: int) -> None:
     np.maximum(image[step:-step], moved, out=image[step:-step])
 
 
-def _steps(shape: str, stride: int) -> list[int]:
+def _steps(shape: str, stride: int) -> tuple[int, ...]:
     return {
-        "horizontal": [1],
-        "vertical": [stride],
-        "diamond": [1, stride],
-        "square": [1, stride, stride - 1, stride + 1],
+        "horizontal": (1,),
+        "vertical": (stride,),
+        "diamond": (1, stride),
+        "square": (1, stride, stride - 1, stride + 1),
     }[shape]
 
 

@@ -30,6 +30,10 @@ class Crossings(NamedTuple):
 
     places: Places
     """The first neighbour."""
+    steps: Places
+    """From the first neighbour to the second."""
+    counts: list[int]
+    """How many there are of each step."""
     leaving: Mask
     """Whether the first is the solid one."""
     fractions: Floats | None
@@ -41,19 +45,23 @@ class Crossings(NamedTuple):
 class Silhouette:
     """All that a tile's strokes have in common, each piece computed once."""
 
-    def __init__(self, words: Words, stride: int, precision: float) -> None:
+    def __init__(
+        self, words: Words, stride: int, precision: float, solid: Mask | None = None
+    ) -> None:
         self.words = words
         self.stride = stride
         self.precision = precision
-        self.solid = solid_in(words, precision)
+        self.solid = solid_in(words, precision) if solid is None else solid
         least = least_solid_alpha(precision)
         self._level = np.float32(min(max(255 * precision, least - 1), least - 1e-3))
+        self._alphas = words.view(np.uint8)[3::4]
         self._bits = pack(self.solid)
-        self._crossings: dict[tuple[int, bool], Crossings] = {}
+        self._empty = ~self._bits
+        self._crossings: dict[object, Crossings] = {}
         self._reached: dict[tuple[object, ...], Bits] = {}
 
     def side(self, inside: bool) -> Bits:
-        return self._bits if inside else ~self._bits
+        return self._bits if inside else self._empty
 
     def reached(
         self, inside: bool, shape: str, radius: float, offset: tuple[int, int] = (0, 0)
@@ -66,27 +74,29 @@ class Silhouette:
             self._reached[key] = dilate(self.side(not inside), self.stride, shape, radius, offset)
         return self._reached[key]
 
-    def crossings(self, step: int, smooth: bool) -> Crossings:
-        """Those between pixels `step` apart."""
-        if (step, smooth) not in self._crossings:
-            self._crossings[step, smooth] = self._find_crossings(step, smooth)
-        return self._crossings[step, smooth]
+    def crossings(self, steps: tuple[int, ...], smooth: bool) -> Crossings:
+        """Those between pixels that are one of `steps` apart: all straight, or all diagonal."""
+        if (steps, smooth) not in self._crossings:
+            self._crossings[steps, smooth] = self._find_crossings(steps, smooth)
+        return self._crossings[steps, smooth]
 
-    def _find_crossings(self, step: int, smooth: bool) -> Crossings:
-        places = places_of(changes(self._bits, step))
-        places = places[: places.searchsorted(len(self.words) - step)]
+    def _find_crossings(self, steps: tuple[int, ...], smooth: bool) -> Crossings:
+        found = [places_of(changes(self._bits, step)) for step in steps]
+        counts = [len(each) for each in found]
+        places, ahead = np.concatenate(found), np.repeat(steps, counts)
         if not smooth:
-            return Crossings(places, self.solid.take(places), None)
-        here, there = self._alpha(places), self._alpha(places, step)
-        leaving = here > there
-        if step not in (1, self.stride):
-            beside = self._alpha(places, self.stride), self._alpha(places + (step - self.stride))
-            return Crossings(places, leaving, self._diagonal_gaps(here, there, *beside))
+            return Crossings(places, ahead, counts, self.solid.take(places), None)
+        here, there = self._alpha(places), self._alpha(places + ahead)
+        if steps[0] not in (1, self.stride):
+            below = np.minimum(places + self.stride, len(self.words) - 1)
+            beside = self._alpha(below), self._alpha(places + ahead - self.stride)
+            fractions = self._diagonal_gaps(here, there, *beside)
+            return Crossings(places, ahead, counts, here > there, fractions)
         slanted = (np.minimum(here, there) > 0) & (np.maximum(here, there) < 255)
-        return Crossings(places, leaving, self._gaps(here, there), slanted)
+        return Crossings(places, ahead, counts, here > there, self._gaps(here, there), slanted)
 
-    def _alpha(self, places: Places, step: int = 0) -> Floats:
-        return alpha_of(self.words[step:].take(places, mode="clip"))
+    def _alpha(self, places: Places) -> Floats:
+        return self._alphas[places].astype(np.float32)
 
     def _gaps(self, start: Floats, end: Floats) -> Floats:
         return (self._level - start) / (end - start)
