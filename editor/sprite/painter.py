@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,11 +14,13 @@ from editor.sprite.grid import Grid
 from editor.sprite.layers import restack
 from editor.sprite.model import Frame, LayerSplit
 from editor.sprite.options import SpriteOptions
-from editor.strokes import outline_stack
+from editor.strokes import least_padding, outline_stack
 from editor.strokes.style import Style
 
 _STACK_PIXELS = 2_000_000
 """Images are copied into stacks of up to this size; larger ones go to the kernel as they are."""
+
+_SMALL_SIDE, _SLOT_STEP = 160, 32
 
 _NO_STROKES = Style(strokes=(), canvas="keep", padding=0)
 
@@ -51,14 +53,37 @@ class Painter:
             return
         by_shape = defaultdict(list)
         for key, image in images.items():
-            by_shape[image.shape].append(key)
-        for (height, width, _), keys in by_shape.items():
+            by_shape[self._slot(image) if len(images) > 1 else image.shape[:2]].append(key)
+        for (height, width), keys in by_shape.items():
             count = max(1, _STACK_PIXELS // (height * width))
             for start in range(0, len(keys), count):
                 some = keys[start : start + count]
-                stack = np.stack([images[key] for key in some]) if some[1:] else images[some[0]]
-                done = self._stack(stack.reshape(-1, height, width, 4), bleed)
-                yield from zip(some, done, strict=True)
+                yield from zip(some, self._together([images[k] for k in some], bleed), strict=True)
+
+    def _slot(self, image: Pixels) -> tuple[int, int]:
+        """Small images of like sizes share a stack, where a clear border changes nothing."""
+        height, width = image.shape[:2]
+        if max(height, width) > _SMALL_SIDE or not self._border_is_harmless:
+            return height, width
+        return height + -height % _SLOT_STEP, width + -width % _SLOT_STEP
+
+    @cached_property
+    def _border_is_harmless(self) -> bool:
+        style = self.style
+        if style.canvas != "grow" or any(stroke.method == "shader" for stroke in style.strokes):
+            return False
+        return self.padding >= least_padding(style, (1, 1))
+
+    def _together(self, images: list[Pixels], bleed: bool) -> Iterator[Pixels]:
+        stack = images[0][None]
+        if len(images) > 1:
+            shape = map(max, zip(*(image.shape for image in images), strict=True))
+            stack = np.zeros((len(images), *shape), np.uint8)
+            for slot, image in zip(stack, images, strict=True):
+                slot[: image.shape[0], : image.shape[1]] = image
+        for done, image in zip(self._stack(stack, bleed), images, strict=True):
+            height, width = (side + 2 * self.padding for side in image.shape[:2])
+            yield np.ascontiguousarray(done[:height, :width])
 
     def _stack(self, stack: Pixels, bleed: bool) -> Pixels:
         done = outline_stack(stack, self.style, outline_only=self.options.outline_only, bleed=bleed)
@@ -108,8 +133,12 @@ class Painter:
         """An image on the outlined canvas, without strokes."""
         if not self.padding:
             return image
-        size = image.shape[1], image.shape[0]
-        return (self._grid(image) or Grid(size, size)).spread(image, self.padding)
+        if grid := self._grid(image):
+            return grid.spread(image, self.padding)
+        (height, width), pad = image.shape[:2], self.padding
+        grown = np.zeros((height + 2 * pad, width + 2 * pad, *image.shape[2:]), np.uint8)
+        grown[pad:-pad, pad:-pad] = image
+        return grown
 
     def _grid(self, image: Pixels) -> Grid | None:
         return Grid.of((image.shape[1], image.shape[0]), self.options)

@@ -37,9 +37,11 @@ def is_hard_edged(frames: Frames) -> bool:
     The evidence is at the corners of the silhouette's staircase. Anti-aliasing grades the pixels
     of every step; in pixel art many steps stay crisp, even beside a soft shadow or a halo.
     """
+    if len(frames) == 1 and frames[0].size <= _BAND and not _is_translucent(as_words(frames[0])):
+        return True  # As most small sprites are.
     found, count, has_translucent = [], 0, False
     for band in _bands(frames):
-        has_translucent = has_translucent or bool((band - VISIBLE < OPAQUE - VISIBLE).any())
+        has_translucent = has_translucent or _is_translucent(band)
         found.append(_corner_alphas(band))
         count += found[-1].shape[1]
         if count >= _ENOUGH_CORNERS:
@@ -70,6 +72,10 @@ def main_colors(frames: Frames, count: int) -> tuple[str, ...]:
             break
         colors = colors[firsts]
     return tuple(to_hex(*color) for color in as_pixels(colors[:count]).tolist())
+
+
+def _is_translucent(words: Words) -> bool:
+    return bool(np.count_nonzero(words - VISIBLE < OPAQUE - VISIBLE))
 
 
 def _body_colors(band: Words) -> Words:

@@ -9,8 +9,9 @@ from editor.sprite.key import detect_key, keyed
 from editor.sprite.model import Frame, LayerSplit, Slice, SliceKey, Sprite
 from editor.sprite.options import SpriteOptions
 from editor.sprite.outlining import needed_padding, outline_sprite, outline_sprites
-from editor.strokes import Stroke, Style, outline
+from editor.strokes import Stroke, Style, outline, outline_stack
 from tests.sprite.art import BLACK, BLUE, MAGENTA, RED, blank, pixel_style, speckled, still
+from tests.strokes.making import random_art, random_style
 
 
 def on_magenta():
@@ -203,3 +204,14 @@ def test_options_take_flags_and_tables_alike():
     typed = SpriteOptions().updated({"grid": "16X8", "cells": " 0 - 3, 7 ", "key": "AUTO"})
     assert typed == SpriteOptions(grid=(16, 8), cells=["0-3", 7], key="auto")
     assert SpriteOptions().updated(typed.to_table()) == typed
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_frames_of_like_sizes_that_share_a_stack_equal_each_alone(seed):
+    rng = np.random.default_rng(seed)
+    images = [random_art(rng, 40) for _ in range(8)]
+    style, options = random_style(rng), SpriteOptions(bleed=seed % 2 == 1)
+    outlined = outline_sprite(Sprite(tuple(map(Frame, images))), style, options)
+    for image, frame in zip(images, outlined.sprite.frames, strict=True):
+        alone = outline_stack(image[None], outlined.style, bleed=options.bleed).pixels[0]
+        assert np.array_equal(frame.pixels, alone)

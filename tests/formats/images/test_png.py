@@ -1,3 +1,4 @@
+import io
 import struct
 import subprocess
 import sys
@@ -54,6 +55,17 @@ def test_a_stream_with_too_few_rows_is_an_error(bits, color_type):
     header = made.png_header(4, 4, bits, color_type)
     with pytest.raises(RimlineError, match="incomplete"):
         decode_sprite(made.png_file(header, (b"IDAT", made.png_stream(rows))))
+
+
+@pytest.mark.parametrize("kind", range(5))
+def test_a_large_image_is_unfiltered_across_its_strips(kind):
+    lines = np.random.default_rng(kind).integers(0, 256, (1100, 4 * 300 + 1), dtype=np.uint8)
+    lines[:, 0] = kind
+    header = made.png_header(300, 1100, 8, 6)
+    data = made.png_file(header, (b"IDAT", zlib.compress(lines.tobytes())))
+    assert np.array_equal(decode_image(data), np.asarray(Image.open(io.BytesIO(data))))
+    with pytest.raises(RimlineError, match="incomplete"):
+        decode_image(made.png_file(header, (b"IDAT", zlib.compress(lines[:-1].tobytes()))))
 
 
 def dot_on_index_3(palette):

@@ -13,7 +13,7 @@ from editor.formats.images.png.chunks import chunk
 from editor.sprite.model import Frame, Sprite, Traits
 
 _NO_FILTER, _UP_FILTER = 0, 2
-_LEVEL = 3
+_LEVEL = 5
 _SMALL = 96 * 96 * 4
 """Sprites up to this many bytes repeat a few colours, and compress best unfiltered."""
 _NO_TRAITS = Traits()

@@ -1,8 +1,10 @@
 """A PNG's compressed scanlines, as pixels. Pillow's C decoder writes straight into our arrays."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
+from deflate import DeflateError, zlib_compress, zlib_decompress
 from PIL import Image
 
 from editor.core.errors import RimlineError
@@ -20,6 +22,7 @@ DEPTHS = {
 }
 _LAYOUTS = {RGB: ("RGBX", "RGB"), GREY_ALPHA: ("RGBA", "LA"), RGBA: ("RGBA", "RGBA")}
 _BEST_COMPRESSION = 1032
+_LARGE = 256 * 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +42,9 @@ class Scanlines:
             raise _damaged()
         if self.bits == 16:
             return self._deep(stream, size), None
+        if self.color_type == RGBA and not self.interlaced and size[0] * size[1] > _LARGE:
+            with suppress(DeflateError, ValueError):  # The general path judges an odd stream.
+                return _inflate_rgba(stream, size), None
         if self.color_type in _LAYOUTS:
             pixels = self._inflate(stream, size, *_LAYOUTS[self.color_type])
             if self.key:
@@ -99,6 +105,23 @@ class Scanlines:
             if last.tobytes() != mark * last.size:
                 return array
         raise _damaged()
+
+
+def _inflate_rgba(stream: bytes, size: Size) -> Pixels:
+    """libdeflate inflates several times faster than Pillow, which then only undoes the filters."""
+    width, height = size
+    length = height * (4 * width + 1)
+    lines = np.frombuffer(zlib_decompress(stream, length), np.uint8).reshape(height, 4 * width + 1)
+    pixels = np.empty((height, width, 4), np.uint8)
+    for rows in strips(height, width):
+        # A filter may refer to the row above, so that leads the strip again, unfiltered.
+        top = max(0, rows.start - 1)
+        if rows.start:
+            lines[top, 0], lines[top, 1:] = 0, pixels[top].ravel()
+        strip = pixels[top : rows.stop]
+        stored = zlib_compress(lines[top : rows.stop].data, 0)
+        Image.frombuffer("RGBA", (width, len(strip)), strip).frombytes(stored, "zip", "RGBA")
+    return pixels
 
 
 def _damaged() -> RimlineError:
