@@ -79,10 +79,13 @@ class Figure:
         return self.hull(self.placed.selected_parts)
 
     @cached_property
+    def visible_hull(self) -> Floats:
+        return self.hull(self.placed.visible_parts) if self.unselected else self.selected_hull
+
+    @cached_property
     def is_whole(self) -> bool:
         """Whether the near plane leaves it uncut, so that no closed shell shows its inside."""
-        hull = self.hull(self.placed.visible_parts) if self.unselected else self.selected_hull
-        return bool(hull[:, 2].max() < -self._near)
+        return bool(self.visible_hull[:, 2].max() < -self._near)
 
     @cached_property
     def nearness(self) -> Floats:
@@ -105,3 +108,14 @@ class Figure:
             follows = runs and runs[-1][1:] == (run.start, run.mirrored, run.closed)
             runs.append(run._replace(start=runs.pop().start) if follows else run)
         return runs
+
+
+def pixel_span(hull: Floats, projection: Floats, size: tuple[int, int], margin: float) -> Floats:
+    """The first and the last canvas pixel within `margin` of a hull. Off it, first is the later."""
+    first, last = np.zeros(2), np.subtract(size, 1)
+    points = projection @ hull.T
+    if points[3].min() > 0:
+        flat = points[:2] / points[3]
+        first = np.fmax(first, (flat.min(axis=1) + 1) / 2 * size - margin)
+        last = np.fmin(last, (flat.max(axis=1) + 1) / 2 * size + margin)
+    return np.array([first, last])

@@ -1,9 +1,12 @@
 """The order in which a frame is drawn."""
 
-from editor.gl.canvas import Canvas
-from editor.gl.figures import Figure
+import numpy as np
+
+from editor.gl.canvas import Canvas, Size
+from editor.gl.figures import Figure, pixel_span
 from editor.gl.outlines import Outline
 from editor.gl.surfaces import Surfaces
+from editor.scene.geometry import Floats
 
 
 def draw_frame(surfaces: Surfaces, canvas: Canvas, figures: list[Figure], scale: float) -> None:
@@ -34,6 +37,20 @@ def draw_frame(surfaces: Surfaces, canvas: Canvas, figures: list[Figure], scale:
             surfaces.draw_mask(outline.figure)
             outline.measure(canvas.mask)
         outline.paint()
+
+
+def busy_area(
+    figures: list[Figure], projection: Floats, size: Size, scale: float
+) -> tuple[int, int, int, int]:
+    """The (x, y, width, height) of all that `draw_frame` may colour."""
+    spans = [
+        pixel_span(figure.visible_hull, projection, size, figure.style.outline_width * scale + 2)
+        for figure in figures
+        if figure.selected or figure.unselected
+    ]
+    corners = np.concatenate(spans or [np.zeros((1, 2))]).clip(0, size).astype(int)
+    (x, y), (width, height) = corners.min(axis=0).tolist(), (np.ptp(corners, axis=0) + 1).tolist()
+    return x, y, width, height
 
 
 def _has_glass(figure: Figure) -> bool:

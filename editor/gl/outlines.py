@@ -9,7 +9,7 @@ import numpy as np
 
 from editor.core.color import to_rgba
 from editor.gl.canvas import SMALLEST_TILE, Canvas
-from editor.gl.figures import Figure
+from editor.gl.figures import Figure, pixel_span
 from editor.gl.surfaces import Surfaces
 from editor.scene.geometry import Ints
 
@@ -74,7 +74,15 @@ class Outline:
     def _fill(self, target: moderngl.Framebuffer, shader: str, start: Ints, end: Ints) -> None:
         target.use()
         target.viewport = (*start, *(end - start))
-        self._programs.fill(shader, {"SAMPLES": self._canvas.samples}, **self._uniforms)
+        self._programs.fill(
+            shader,
+            {
+                "SAMPLES": self._canvas.samples,
+                "TILE": self._tile,
+                "NEAR": -(-self._reach // self._tile),
+            },
+            **self._uniforms,
+        )
 
     def _draw_band(
         self, target: moderngl.Framebuffer, shader: str, xray: bool = False, **uniforms: Any
@@ -105,13 +113,8 @@ class Outline:
     def _tile_range(self) -> tuple[Ints, Ints]:
         """The first and the last tile that the outline may touch."""
         size = self._canvas.size
-        first, last = np.zeros(2), np.subtract(size, 1)
-        points = self.figure.selected_hull @ self._projection.T
-        if points[:, 3].min() > 0:
-            pixels = (points[:, :2] / points[:, 3:] + 1) / 2 * size
-            first = np.fmax(first, pixels.min(axis=0) - self._reach - 1)
-            last = np.fmin(last, pixels.max(axis=0) + self._reach + 1)
-        tiles = np.clip([first, last], -1, max(size) + self._tile) // self._tile
+        span = pixel_span(self.figure.selected_hull, self._projection, size, self._reach + 1)
+        tiles = span.clip(-1, max(size) + self._tile) // self._tile
         return tiles[0].astype(int), tiles[1].astype(int)
 
 

@@ -12,7 +12,7 @@ from editor.core.limits import check_size
 from editor.core.pixels import Pixels
 from editor.gl.canvas import Canvas, Size
 from editor.gl.figures import Figure, UploadedModel
-from editor.gl.frame import draw_frame
+from editor.gl.frame import busy_area, draw_frame
 from editor.gl.programs import Programs
 from editor.gl.surfaces import Maps, Surfaces
 from editor.gl.textures import Textures
@@ -58,13 +58,19 @@ class Renderer:
         """Fill an OpenGL framebuffer of `size`. Outline widths are times `pixel_ratio`."""
         canvas = self._canvas_for(size, smooth, "f1")
         red, green, blue, _ = (value / 255 for value in to_rgba(background))
-        canvas.scene.use()
-        canvas.scene.clear(red, green, blue, 1)
-        surfaces = self._surfaces(camera.projection(size[0] / size[1]), maps, feathered=smooth)
-        draw_frame(surfaces, canvas, self._figures(scene, camera), pixel_ratio)
+        projection, figures = camera.projection(size[0] / size[1]), self._figures(scene, camera)
         if self._target is None or self._target[0] != (framebuffer, size):
             self._target = (framebuffer, size), self.context.detect_framebuffer(framebuffer)
-        self.context.copy_framebuffer(self._target[1], canvas.colors)
+        target = self._target[1]
+        canvas.scene.use()
+        canvas.scene.clear(red, green, blue, 1)
+        draw_frame(self._surfaces(projection, maps, feathered=smooth), canvas, figures, pixel_ratio)
+        # Averaging samples is dear without a graphics card, so the bare background is spared it.
+        target.use()
+        target.clear(red, green, blue, 1)
+        target.scissor = busy_area(figures, projection, size, pixel_ratio)
+        self.context.copy_framebuffer(target, canvas.colors)
+        target.scissor = None
 
     def image(
         self,

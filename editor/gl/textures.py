@@ -31,5 +31,8 @@ class Textures:
         uploaded.build_mipmaps()
         if texture.nearest:
             uploaded.filter = moderngl.NEAREST_MIPMAP_LINEAR, moderngl.NEAREST
+        elif "llvmpipe" in self._context.info["GL_RENDERER"]:
+            # Without a graphics card, blending two mip levels is a large part of a frame.
+            uploaded.filter = moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR
         uploaded.repeat_x, uploaded.repeat_y = (wrap == "repeat" for wrap in texture.wrap)
         return uploaded

@@ -4,16 +4,15 @@
 
 uniform usampler2D seeds;
 uniform ivec4 region;
-uniform int tile;
 out uint result;
 
 void main() {
-    ivec2 corner = ivec2(gl_FragCoord.xy) * tile;
+    ivec2 corner = ivec2(gl_FragCoord.xy) * TILE;
     ivec2 last = region.zw;
     uint least = NO_SEED;
     uint most = 0u;
-    for (int y = 0; y < tile; y++) {
-        for (int x = 0; x < tile; x += 8) {
+    for (int y = 0; y < TILE; y++) {
+        for (int x = 0; x < TILE; x += 8) {
             // A loop of known length is unrolled.
             for (int more = 0; more < 8; more++) {
                 uint seed = texelFetch(seeds, min(corner + ivec2(x + more, y), last), 0).r;
