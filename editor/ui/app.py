@@ -3,10 +3,19 @@
 import gc
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 
 from editor.core.errors import RimlineError
 from editor.ui.libraries import check_system
+
+_BEFORE_QT = (
+    "editor.formats.images.png",
+    "editor.formats.presets",
+    "editor.formats.sprites",
+    "editor.sprite.outlining",
+)
+"""The first paint needs these. Once PySide6 is loaded, it inspects every import, which is slow."""
 
 
 def run(paths: Sequence[Path]) -> int:
@@ -17,6 +26,8 @@ def run(paths: Sequence[Path]) -> int:
         print(f"rimline: {error}", file=sys.stderr)
         return 1
     gc.disable()  # The application collects on the UI thread instead.
+    for module in _BEFORE_QT:
+        import_module(module)
 
     from editor.ui.shell.application import Application
 
