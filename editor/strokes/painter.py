@@ -3,7 +3,7 @@
 import numpy as np
 
 from editor.core.pixels import OPAQUE, VISIBLE, Words
-from editor.strokes.kernel.bits import Bits, Mask, any_set, fill, pack
+from editor.strokes.kernel.bits import Bits, Mask, any_set, pack, unpack
 from editor.strokes.kernel.coats import Coat, Coater, plain_coat
 from editor.strokes.kernel.compositing import paint_onto, paint_under
 from editor.strokes.kernel.distance import SEAM
@@ -74,19 +74,18 @@ class Painter:
 
         for part in reversed(self._parts):
             if part.inside:
-                coat = coater.coat(part, wanted & pack(art.words >= VISIBLE), np.zeros_like(wanted))
+                coat = coater.coat(part, wanted & pack(art.words >= VISIBLE), result)
                 paint_onto(result, self._noted(coat), part.stroke.blend, self._palette, layer)
         for bits in replaced.values():
-            fill(result, bits, np.uint32(0))  # The shader replaces a pixel, however translucent.
+            result[unpack(bits)] = 0  # The shader replaces a pixel, however translucent.
 
         target = result if layer is None else layer
         for drawn in self._underneath:
-            clear = pack(target < VISIBLE)
             if isinstance(drawn, Part):
                 uncovered = wanted & pack(target < OPAQUE) if drawn.smooth else wanted
-                coat = coater.coat(drawn, uncovered, clear)
+                coat = coater.coat(drawn, uncovered, target)
             else:
-                coat = plain_coat(drawn.color, replaced[drawn], clear)
+                coat = plain_coat(drawn.color, replaced[drawn], target)
             paint_under(target, self._noted(coat), self._palette)
 
     def _replaced(self, art: Silhouette, box: Tile, wanted: Bits) -> dict[Stroke, Bits]:

@@ -45,5 +45,6 @@ def in_threads(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
 
     from concurrent.futures import ThreadPoolExecutor  # Small sprites never pay for this import.
 
-    with ThreadPoolExecutor(_limit) as pool:
+    # With at most half of many tiles under way, their buffers stay within twice the image.
+    with ThreadPoolExecutor(min(_limit, max(2, len(items) // 2))) as pool:
         return list(pool.map(unless_stopped, items))

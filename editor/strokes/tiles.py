@@ -84,13 +84,17 @@ def surroundings(tile: Tile, art: Tile, edges: Edges, reach: int, spread: int) -
 
 def cut(plane: Plane, tile: Tile, edges: Edges) -> Plane:
     """A copy of `tile` from a (frames, rows, columns) array."""
-    piece: Any = np.empty(tile.shape, plane.dtype)
+    # Clearing the narrow margins of many small frames takes longer than clearing all.
+    is_cleared = len(tile.frames) > 1
+    piece: Any = (np.zeros if is_cleared else np.empty)(tile.shape, plane.dtype)
     frames = plane[tile.frames.start : tile.frames.stop]
     down = _runs(tile.rows, plane.shape[1], edges[0])
     across = _runs(tile.columns, plane.shape[2], edges[1])
     for (to_y, from_y), (to_x, from_x) in product(down, across):
-        clear = from_y is None or from_x is None
-        piece[:, to_y, to_x] = 0 if clear else frames[:, from_y, from_x]
+        if from_y is not None and from_x is not None:
+            piece[:, to_y, to_x] = frames[:, from_y, from_x]
+        elif not is_cleared:
+            piece[:, to_y, to_x] = 0
     return piece  # type: ignore[no-any-return]
 
 

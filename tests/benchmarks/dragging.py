@@ -6,7 +6,6 @@ Each step sends a mouse move to a held slider, and ends once the new result is o
 import gc
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -72,8 +71,6 @@ CASES = (
 def rows() -> Iterator[Row]:
     """Runs the window in a process of its own, with fresh settings."""
     command = [sys.executable, "-m", __name__, str(STEPS)]
-    if sys.platform == "linux" and not os.environ.get("DISPLAY") and shutil.which("xvfb-run"):
-        command = ["xvfb-run", "-a", "-s", "-screen 0 1920x1080x24", *command]
     with tempfile.TemporaryDirectory() as home:
         environment = os.environ | {"RIMLINE_HOME": home}
         folder = Path(__file__).resolve().parents[2]

@@ -6,14 +6,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from editor.core.pixels import Words
-
 Bits = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 Places = NDArray[np.intp]
-
-_SPARSE = 12
-"""With pixels in fewer than one byte of this many, listing them beats a pass over all."""
 
 
 def pack(mask: Mask) -> Bits:
@@ -50,11 +45,9 @@ def changes(bits: Bits, step: int) -> Bits:
     return changed[: len(bits) - whole_bytes]
 
 
-def fill(words: Words, bits: Bits, value: np.uint32) -> None:
-    if np.count_nonzero(bits) * _SPARSE < len(bits):
-        words[places_of(bits)] = value
-    else:
-        np.copyto(words, value, where=unpack(bits))
+def is_sparse(bits: Bits) -> bool:
+    """Whether listing its pixels is quicker than a pass over the whole tile."""
+    return bool(np.count_nonzero(bits) * 9 < len(bits))
 
 
 def dilate(

@@ -34,12 +34,14 @@ def under(top: Words, bottom: Words) -> Words:
         return _through(top, bottom)
     result = np.where(shows, bottom, top)
     if len(both):
-        result[both] = _through(top.take(both), result.take(both))
+        result[both] = _through(top.take(both), bottom.take(both) if len(bottom) > 1 else bottom)
     return result
 
 
 def _through(top: Words, bottom: Words) -> Words:
     top_alpha = alpha_of(top)
+    if len(bottom) == 1 and bottom[0] >= OPAQUE:
+        return mix(bottom, top, top_alpha / 255)
     through = (255 - top_alpha) * (alpha_of(bottom) / 255)
     alpha = top_alpha + through
     return with_alpha(mix(top, bottom, through / alpha), alpha)

@@ -9,8 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from editor.core.pixels import OPAQUE, Words
-from editor.strokes.kernel.bits import Bits, Mask, Places, any_set, dilate, places_of
+from editor.core.pixels import OPAQUE, VISIBLE, Words
+from editor.strokes.kernel.bits import (
+    Bits,
+    Mask,
+    Places,
+    any_set,
+    dilate,
+    is_sparse,
+    pack,
+    places_of,
+)
 from editor.strokes.kernel.blending import gradient, mix, words_of
 from editor.strokes.kernel.distance import SEAM, Distances
 from editor.strokes.kernel.silhouette import Floats, Silhouette, alpha_of
@@ -22,8 +31,6 @@ _WIDE = 8
 """From this width, a stroke's reach is quicker grown from its core than from the art."""
 _TWO_EVERY_WAY = 2.3
 """The smallest round brush that extends two pixels in every direction."""
-_MANY = 16
-"""One in this many of a mask's bytes."""
 
 
 @dataclass(frozen=True)
@@ -39,15 +46,21 @@ class Patch:
 @dataclass(frozen=True)
 class Coat:
     color: Words
-    flat: Bits
+    flat: Bits | None
     """Clear pixels that simply become `color`."""
     patches: list[Patch]
 
 
-def plain_coat(color: str, bits: Bits, clear: Bits) -> Coat:
-    """A coat that covers all of `bits` wholly."""
-    paint, rest = words_of(color), bits & ~clear
-    return Coat(paint, bits & clear, [Patch(places_of(rest), paint)] if any_set(rest) else [])
+def plain_coat(color: str, bits: Bits, target: Words) -> Coat:
+    """A coat under `target` that covers all of `bits` wholly."""
+    paint, flat = words_of(color), _flat(bits, target)
+    rest = bits if flat is None else bits ^ flat
+    return Coat(paint, flat, [Patch(places_of(rest), paint)] if any_set(rest) else [])
+
+
+def _flat(covered: Bits, target: Words) -> Bits | None:
+    """The covered pixels that are clear, if there are enough to be worth finding."""
+    return None if is_sparse(covered) else covered & pack(target < VISIBLE)
 
 
 class Coater:
@@ -64,8 +77,8 @@ class Coater:
             plugged = np.where(holes, OPAQUE, art.words)
             self._shape = Silhouette(plugged, art.stride, art.precision)
 
-    def coat(self, part: Part, wanted: Bits, clear: Bits) -> Coat:
-        """The part's coat among the `wanted` pixels, of which some are `clear`."""
+    def coat(self, part: Part, wanted: Bits, target: Words) -> Coat:
+        """The part's coat, among the `wanted` pixels of `target`."""
         reach, core = self._extent(part)
         home = self._home(part)
         own_side = home.side(part.inside)
@@ -73,15 +86,16 @@ class Coater:
         reach = reach & wanted
         if not part.smooth:
             reach &= self._art.side(True) if part.inside else own_side
-        elif np.count_nonzero(reach & behind) > len(reach) // _MANY:
+        elif not is_sparse(reach & behind):
             # Measuring would also leave these pixels bare, but this is quicker.
             reach &= home.reached(not part.inside, part.stroke.shape, _SEAM_BRUSH)
 
         full = np.zeros_like(reach) if part.varies else reach & core
-        flat = full & own_side & clear
+        flat = None if part.inside else _flat(full & own_side, target)
+        rest = full if flat is None else full ^ flat
         patches = [
             self._patch(part, places_of(bits), at_edge, part.smooth and any_set(bits & behind))
-            for bits, at_edge in ((reach ^ full, True), (full ^ flat, False))
+            for bits, at_edge in ((reach ^ full, True), (rest, False))
             if any_set(bits)
         ]
         return Coat(words_of(part.stroke.color), flat, patches)

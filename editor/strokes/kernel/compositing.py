@@ -3,7 +3,7 @@
 import numpy as np
 
 from editor.core.pixels import VISIBLE, Words
-from editor.strokes.kernel.bits import fill
+from editor.strokes.kernel.bits import unpack
 from editor.strokes.kernel.blending import blended, mix, snapped, under, with_alpha
 from editor.strokes.kernel.coats import Coat
 from editor.strokes.kernel.silhouette import alpha_of
@@ -13,8 +13,8 @@ Palette = tuple[str, ...]
 
 def paint_under(target: Words, coat: Coat, palette: Palette) -> None:
     color = _snap(coat.color, palette)
-    if color[0] >= VISIBLE:
-        fill(target, coat.flat, color[0])
+    if coat.flat is not None and color[0] >= VISIBLE:
+        np.copyto(target, color[0], where=unpack(coat.flat))
     for patch in coat.patches:
         paint = _snap(patch.colors, palette)
         if patch.coverage is not None:
