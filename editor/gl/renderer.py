@@ -70,7 +70,7 @@ class Renderer:
         target.clear(red, green, blue, 1)
         target.scissor = busy_area(figures, projection, size, pixel_ratio)
         self.context.copy_framebuffer(target, canvas.colors)
-        target.scissor = None
+        target.scissor = (0, 0, *size)
 
     def image(
         self,

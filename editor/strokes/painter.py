@@ -52,7 +52,7 @@ class Painter:
         if self._shaded:  # Its taps come from beyond the box.
             return slice(0, len(solid))
         block = 8 * stride
-        blocks = solid.reshape(-1, block).any(axis=1).nonzero()[0].tolist()
+        blocks = np.flatnonzero(solid.reshape(-1, block).any(axis=1)).tolist()
         if not blocks:
             return slice(0, 0)
         margin = self.reach // 8 + 1
@@ -97,7 +97,7 @@ class Painter:
         }
 
     def _noted(self, coat: Coat) -> Coat:
-        if coat.patches or any_set(coat.flat):
+        if coat.patches or (coat.flat is not None and any_set(coat.flat)):
             self.painted = True
         return coat
 

@@ -28,7 +28,7 @@ def places_of(bits: Bits) -> Places:
     busy = (bits != 0).nonzero()[0]
     within = unpack(bits.take(busy)).nonzero()[0]
     busy <<= 3
-    places = busy.take(within >> 3)
+    places: Places = busy.take(within >> 3)
     within &= 7
     places |= within
     return places

@@ -100,7 +100,7 @@ class Distances:
         item, start = self._image.itemsize, self._margin - side
         count = len(self._image) - 2 * self._margin
         runs = np.ndarray(count, f"V{length * item}", self._image, start * item, (item,))
-        costs = _run_costs(side, self._cost(1), self._dtype)
+        costs = _run_costs(side, self._cost(1), self._image.dtype)
         best = np.empty(len(places), self._dtype)
         batch = len(costs) // length
         for first in range(0, len(places), batch):
@@ -189,7 +189,7 @@ def _run_length(side: int) -> int:
 
 
 @lru_cache(maxsize=8)
-def _run_costs(side: int, unit: int, dtype: type[np.signedinteger[Any]]) -> Closeness:
+def _run_costs(side: int, unit: int, dtype: np.dtype[Any]) -> Closeness:
     """What each step to the side costs, over a whole batch of runs. Spare steps never win."""
     run = np.full(_run_length(side), np.iinfo(dtype).max, dtype)
     run[: 2 * side + 1] = np.arange(-side, side + 1) ** 2 * unit
