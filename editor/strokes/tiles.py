@@ -55,13 +55,10 @@ def split(box: Tile, reach: int) -> list[Tile]:
     if area * len(box.frames) <= _TILE_AREA:
         return [box]
     # Strips are tall enough for their margins to add little, even if that makes them narrow.
-    height = max(
-        _TILE_AREA // len(box.columns), min(8 * reach, math.isqrt(_TILE_AREA)), 3 * reach, 1
-    )
-    rows, columns = (
-        _pieces(box.rows, height),
-        _pieces(box.columns, max(_TILE_AREA // height, height)),
-    )
+    least = max(3 * reach, min(8 * reach, math.isqrt(_TILE_AREA)), 1)
+    height = max(_TILE_AREA // len(box.columns), least)
+    rows = _pieces(box.rows, height)
+    columns = _pieces(box.columns, max(_TILE_AREA // height, height))
     frames = _pieces(box.frames, max(1, _TILE_AREA // area))
     return [Tile(*spans) for spans in product(frames, rows, columns)]
 

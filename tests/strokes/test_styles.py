@@ -89,6 +89,18 @@ def test_stacks_tiles_and_regions_change_nothing(seed, monkeypatch):
     assert np.array_equal(outline_stack(frames, style).pixels, alone)
 
 
+@pytest.mark.filterwarnings("error")
+@seeds
+def test_tiles_change_no_wide_stroke(seed, monkeypatch):
+    rng = np.random.default_rng(seed)
+    art = np.asarray(Image.fromarray(random_art(rng)).resize((150, 130), Image.Resampling.BICUBIC))
+    wide = {"width": rng.choice([8, 9.3, 20, 45])}
+    style = random_style(rng, wide, canvas=rng.choice(["grow", "keep", "wrap"]))
+    whole = outline(art, style)
+    monkeypatch.setattr(tiles, "_TILE_AREA", 3000)
+    assert np.array_equal(outline(art, style), whole)
+
+
 @seeds
 def test_holes_are_those_scipy_finds(seed):
     rng = np.random.default_rng(seed)

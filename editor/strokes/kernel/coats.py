@@ -25,8 +25,9 @@ from editor.strokes.kernel.distance import SEAM, Distances
 from editor.strokes.kernel.silhouette import Floats, Silhouette, alpha_of
 from editor.strokes.parts import Part
 
-_SEAM_BRUSH = SEAM + 0.99
+_SEAM_BRUSH = SEAM + 1
 _THIN_SOFTNESS = 2
+_BATCH = 1 << 16
 _WIDE = 8
 """From this width, a stroke's reach is quicker grown from its core than from the art."""
 _TWO_EVERY_WAY = 2.3
@@ -55,7 +56,15 @@ def plain_coat(color: str, bits: Bits, target: Words) -> Coat:
     """A coat under `target` that covers all of `bits` wholly."""
     paint, flat = words_of(color), _flat(bits, target)
     rest = bits if flat is None else bits ^ flat
-    return Coat(paint, flat, [Patch(places_of(rest), paint)] if any_set(rest) else [])
+    return Coat(paint, flat, [Patch(places, paint) for places in _batches(rest)])
+
+
+def _batches(bits: Bits) -> list[Places]:
+    """The set pixels, few enough at a time for their arithmetic to stay in the cache."""
+    if not any_set(bits):
+        return []
+    places = places_of(bits)
+    return [places[start : start + _BATCH] for start in range(0, len(places), _BATCH)]
 
 
 def _flat(covered: Bits, target: Words) -> Bits | None:
@@ -94,9 +103,9 @@ class Coater:
         flat = None if part.inside else _flat(full & own_side, target)
         rest = full if flat is None else full ^ flat
         patches = [
-            self._patch(part, places_of(bits), at_edge, part.smooth and any_set(bits & behind))
+            self._patch(part, places, at_edge, part.smooth and any_set(bits & behind))
             for bits, at_edge in ((reach ^ full, True), (rest, False))
-            if any_set(bits)
+            for places in _batches(bits)
         ]
         return Coat(words_of(part.stroke.color), flat, patches)
 

@@ -53,9 +53,11 @@ class Distances:
         self._shift = _COLOR_BITS * colors
         self._far = far = max(far, SEAM) if smooth else far
         self._dtype, self._scale, self._top = _fixed_point(far, 1 + self._round, colors)
-        stride, size = silhouette.stride, len(silhouette.words)
-        self._margin = (int(far) + 3) * (max(stride, size // stride) + 1)
-        self._length = size + 2 * self._margin
+        stride = silhouette.stride
+        # Spare rows keep each column of a transposed image out of reach of the next.
+        self._height = len(silhouette.words) // stride + _sideways(far)
+        self._margin = (int(far) + 3) * (max(stride, self._height) + 1)
+        self._length = stride * self._height + 2 * self._margin
         self._searched = self._round and not dense
 
         behind = [*range(-SEAM, 0)] if smooth else []
@@ -115,8 +117,8 @@ class Distances:
 
     def _turned(self, places: Places) -> Places:
         """The same pixels in a transposed image."""
-        stride, size = self._silhouette.stride, len(self._silhouette.words)
-        turned: Places = places * (size // stride) - places // stride * (size - 1)
+        stride, height = self._silhouette.stride, self._height
+        turned: Places = places * height - places // stride * (stride * height - 1)
         return turned
 
     def _cost(self, measure: int) -> int:
@@ -140,7 +142,7 @@ class Distances:
         steps = np.where(onwards, steps, -steps)
         if self._searched:
             places[along_x] = self._turned(places[along_x])
-            steps[along_x] *= len(silhouette.words) // silhouette.stride
+            steps[along_x] *= self._height
         if self._round:
             places[along_x] += self._length
         places += self._margin

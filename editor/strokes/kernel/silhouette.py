@@ -99,7 +99,7 @@ class Silhouette:
         return self._alphas[places].astype(np.float32)
 
     def _gaps(self, start: Floats, end: Floats) -> Floats:
-        return (self._level - start) / (end - start)
+        return abs((self._level - start) / (end - start))  # Never -0, whose inverse is -inf.
 
     def _diagonal_gaps(self, here: Floats, there: Floats, one: Floats, other: Floats) -> Floats:
         """Where the contour, straight within each 2×2 block, meets the block's diagonal.
@@ -120,6 +120,6 @@ class Silhouette:
                 (near > self._level) != side,
                 (far > self._level) == side,
             ],
-            [self._gaps(here, there), abs(around_here), abs(around_there)],
+            [self._gaps(here, there), around_here, around_there],
             between,
         )
