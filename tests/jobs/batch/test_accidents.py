@@ -90,7 +90,10 @@ def test_a_kill_in_mid_run_and_the_resume_after_it(art, out):
 
 
 @posix_only
-def test_ctrl_c_stops_and_tidies(art, out):
+def test_ctrl_c_stops_and_tidies(art, out, request):
+    # A test run in the background ignores the signal, and its children would inherit that.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     names = many(art, 300)
     published = interrupt(art, out, 1, lambda process: process.send_signal(signal.SIGINT))
     assert listing(out) == sorted(published) != names

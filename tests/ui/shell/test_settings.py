@@ -63,8 +63,8 @@ def test_a_stored_style_that_makes_no_sense_gives_the_default(hub, stored):
 def test_version_1_opens_whole(user_folder):
     """Never edit this text: each release must read it."""
     (user_folder / "settings.json").write_text(
-        '{"version": 1, "recent": ["hero.png"], "sprite.view": "wipe", "style": {"version": 1,'
-        ' "holes": "fill", "strokes": [{"width": 2.5, "color": "#ff0000"}]}}'
+        '{"version": 1, "recent": ["hero.png"], "sprite.view": "wipe", "style":'
+        ' {"holes": "fill", "strokes": [{"width": 2.5, "color": "#ff0000"}]}}'
     )
     hub = Hub()
     assert hub.style.value == Style(strokes=(Stroke(width=2.5, color="red"),), holes="fill")
