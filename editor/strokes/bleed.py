@@ -26,4 +26,4 @@ def bleed_colors(frames: Words, edges: Edges) -> None:
         words[places] = nearest.colors_at(places) & RGB
         frames[tile.within(canvas)] = words.reshape(box.shape)[tile.within(box)]
 
-    in_threads(bleed_tile, split(canvas, _DISTANCE))
+    in_threads(bleed_tile, split(canvas, _DISTANCE, weight=5))

@@ -13,7 +13,7 @@ from editor.strokes.kernel.silhouette import solid_in
 from editor.strokes.painter import Painter
 from editor.strokes.style import Stroke, Style
 from editor.strokes.threads import in_threads
-from editor.strokes.tiles import Tile, edges_of, split
+from editor.strokes.tiles import Tile, edges_of
 
 _THINNEST = 0.5
 
@@ -47,7 +47,7 @@ class Drafts:
         def paint(tile: Tile) -> None:
             result[tile.within(region)] = painter.paint(tile)
 
-        in_threads(paint, split(region, painter.reach))
+        in_threads(paint, painter.tiles(region))
         return as_pixels(result[0])
 
     def _level(self, shrink: int) -> Pixels:

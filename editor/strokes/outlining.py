@@ -13,7 +13,7 @@ from editor.strokes.painter import Painter
 from editor.strokes.settling import least_padding, settle
 from editor.strokes.style import Style
 from editor.strokes.threads import in_threads
-from editor.strokes.tiles import Tile, edges_of, split, whole
+from editor.strokes.tiles import Tile, edges_of, whole
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +62,7 @@ def outline_stack(
     # Painting past a canvas that may be too small shows whether it is.
     lacking = max(0, least_padding(style, (width, height)) - padding)
     probed = canvas.grown(*(0 if edge == "wrap" else lacking for edge in edges))
-    clipped = any(in_threads(paint, split(probed, painter.reach)))
+    clipped = any(in_threads(paint, painter.tiles(probed)))
     if bleed:
         bleed_colors(result, edges)
     return Outlined(as_pixels(result), clipped, painter.painted)

@@ -11,7 +11,7 @@ from editor.strokes.kernel.silhouette import Silhouette, solid_in
 from editor.strokes.parts import Part, parts_of
 from editor.strokes.shader import shader_strokes, tapped
 from editor.strokes.style import Stroke, Style
-from editor.strokes.tiles import Tile, cut, edges_of, surroundings, whole
+from editor.strokes.tiles import Tile, cut, edges_of, split, surroundings, whole
 
 
 class Painter:
@@ -24,7 +24,7 @@ class Painter:
         self._shaded = shader_strokes(style)
         self._underneath = _outside_in_order(style, self._parts, self._shaded)
         self._palette = style.palette if isinstance(style.palette, tuple) else ()
-        self.reach = max((part.reach for part in self._parts), default=0)
+        self._reach = max((part.reach for part in self._parts), default=0)
         self._spread = max(
             (part.shift + SEAM + 1 if part.inside else part.reach for part in self._parts),
             default=0,
@@ -32,8 +32,12 @@ class Painter:
         self.painted = False
         """Whether any stroke has reached a pixel."""
 
+    def tiles(self, box: Tile) -> list[Tile]:
+        weight = sum(part.weight for part in self._parts) + (self._holes is not None)
+        return split(box, self._reach, min(max(weight, 1), 8))
+
     def paint(self, tile: Tile) -> Words:
-        box = surroundings(tile, whole(self._art), self._edges, self.reach, self._spread)
+        box = surroundings(tile, whole(self._art), self._edges, self._reach, self._spread)
         words = cut(self._art, box, self._edges).reshape(-1)
         solid = solid_in(words, self._style.precision)
         result = np.zeros_like(words) if self._outline_only else words
@@ -55,7 +59,7 @@ class Painter:
         blocks = np.flatnonzero(solid.reshape(-1, block).any(axis=1)).tolist()
         if not blocks:
             return slice(0, 0)
-        margin = self.reach // 8 + 1
+        margin = self._reach // 8 + 1
         return slice(max(0, blocks[0] - margin) * block, (blocks[-1] + 1 + margin) * block)
 
     def _paint(

@@ -38,6 +38,16 @@ class Part:
         return self.stroke.color_end is not None or self.stroke.inherit > 0
 
     @property
+    def is_thick(self) -> bool:
+        """Whether it needs distances for more than a thin band."""
+        return self.varies or self.stroke.softness > 2 or self.stroke.shape != "round"
+
+    @property
+    def weight(self) -> int:
+        """Roughly, its buffers as a multiple of a plain stroke's."""
+        return 1 + (self.is_thick or self.inside) + 3 * bool(self.stroke.inherit)
+
+    @property
     def reach(self) -> int:
         """The furthest, along either axis, that the art can affect a painted pixel from."""
         return math.ceil(self.depth) + self.shift + (SEAM + 1 if self.smooth else 0)

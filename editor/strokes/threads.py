@@ -40,11 +40,12 @@ def in_threads(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
             raise Cancelled
         return work(item)
 
-    if min(len(items), _limit) <= 1:
+    # With at most half of the tiles under way, their buffers stay within twice the image.
+    count = min(len(items) // 2, _limit)
+    if count <= 1:
         return [unless_stopped(item) for item in items]
 
     from concurrent.futures import ThreadPoolExecutor  # Small sprites never pay for this import.
 
-    # With at most half of many tiles under way, their buffers stay within twice the image.
-    with ThreadPoolExecutor(min(_limit, max(2, len(items) // 2))) as pool:
+    with ThreadPoolExecutor(count) as pool:
         return list(pool.map(unless_stopped, items))

@@ -12,7 +12,7 @@ Plane = TypeVar("Plane", bound=NDArray[Any])
 Edges = tuple[str, str]
 """What lies off the canvas along y and along x: `clear`, `wrap` or `clamp`."""
 
-_TILE_AREA = 2_200_000
+_TILE_AREA = 1_500_000
 """Smaller tiles make numpy calls so short that threads spend their time handing over the GIL."""
 
 
@@ -49,17 +49,19 @@ def edges_of(canvas: str) -> Edges:
     )
 
 
-def split(box: Tile, reach: int) -> list[Tile]:
-    """Even tiles: strips of one large frame, or runs of small ones."""
-    area = math.prod(box.grown(reach, reach).shape[1:])
-    if area * len(box.frames) <= _TILE_AREA:
+def split(box: Tile, reach: int, weight: int = 1) -> list[Tile]:
+    """Even tiles: strips of one large frame, or runs of small ones.
+
+    Work that needs `weight` times a plain stroke's buffers gets tiles that much smaller.
+    """
+    most, area = _TILE_AREA // weight, math.prod(box.grown(reach, reach).shape[1:])
+    if area * len(box.frames) <= most:
         return [box]
     # Strips are tall enough for their margins to add little, even if that makes them narrow.
-    least = max(3 * reach, min(8 * reach, math.isqrt(_TILE_AREA)), 1)
-    height = max(_TILE_AREA // len(box.columns), least)
+    height = max(most // len(box.columns), min(8 * reach, math.isqrt(most)), 3 * reach, 1)
     rows = _pieces(box.rows, height)
-    columns = _pieces(box.columns, max(_TILE_AREA // height, height))
-    frames = _pieces(box.frames, max(1, _TILE_AREA // area))
+    columns = _pieces(box.columns, max(most // height, height))
+    frames = _pieces(box.frames, max(1, most // area))
     return [Tile(*spans) for spans in product(frames, rows, columns)]
 
 

@@ -85,7 +85,7 @@ def test_stacks_tiles_and_regions_change_nothing(seed, monkeypatch):
     alone = np.stack([outline(frame, style) for frame in frames])
     assert np.array_equal(outline_stack(frames, style).pixels, alone)
     assert np.array_equal(Drafts(frames[0]).render(style, (9, 5, 30, 41)), alone[0, 5:46, 9:39])
-    monkeypatch.setattr(tiles, "_TILE_AREA", 900)
+    monkeypatch.setattr(tiles, "_TILE_AREA", 2500)
     assert np.array_equal(outline_stack(frames, style).pixels, alone)
 
 

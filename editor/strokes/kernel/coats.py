@@ -26,7 +26,6 @@ from editor.strokes.kernel.silhouette import Floats, Silhouette, alpha_of
 from editor.strokes.parts import Part
 
 _SEAM_BRUSH = SEAM + 1
-_THIN_SOFTNESS = 2
 _BATCH = 1 << 16
 _WIDE = 8
 """From this width, a stroke's reach is quicker grown from its core than from the art."""
@@ -183,10 +182,10 @@ class Coater:
 
     def _field(self, silhouette: Silhouette, part: Part) -> Distances:
         """A thin band is searched by itself. Thick ones share a field as deep as the deepest."""
-        if not _is_thick(part):
+        if not part.is_thick:
             far, near = part.depth + 0.5, max(0, part.width - 1.5)
             return self._distances(silhouette, part, far=far, near=near)
-        alike = [other for other in self._parts if _is_thick(other) and _kind(other) == _kind(part)]
+        alike = [other for other in self._parts if other.is_thick and _kind(other) == _kind(part)]
         return self._distances(
             silhouette,
             part,
@@ -205,10 +204,6 @@ class Coater:
 
 def _clamped(values: Floats) -> Floats:
     return np.minimum(np.maximum(values, 0, out=values), 1, out=values)
-
-
-def _is_thick(part: Part) -> bool:
-    return part.varies or part.stroke.softness > _THIN_SOFTNESS or part.stroke.shape != "round"
 
 
 def _kind(part: Part) -> tuple[bool, bool, str]:

@@ -24,7 +24,7 @@ SEAM = 2
 _SLANT_OVERSHOOT = 0.1
 """A slanted contour passes nearer than its crossings do: by this, in squared pixels, on average."""
 _COLOR_BITS = 24
-_BATCH = 1 << 18
+_BATCH = 1 << 17
 """Values worked on at a time: enough to outweigh a call, few enough for the cache."""
 
 
