@@ -11,7 +11,9 @@ FIXTURES = Path(__file__).parent / "fixtures"
 
 
 def test_an_output_recorded_in_version_1_is_replaced_unasked(tmp_path):
-    folder = shutil.copytree(FIXTURES / "version_1", tmp_path / "copy")
+    folder = shutil.copytree(
+        FIXTURES / "version_1", tmp_path / "copy", copy_function=shutil.copyfile
+    )
     assert run_command(["export", str(folder / "art"), "-o", str(folder / "out"), "--width=3"]) == 0
     with Image.open(folder / "out" / "dot.png") as image:
         assert image.size == (8, 8)
