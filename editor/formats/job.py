@@ -1,6 +1,5 @@
 """A batch job, and the TOML file that repeats it."""
 
-import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -11,6 +10,7 @@ from editor.core.errors import FileError, ParameterError, blaming
 from editor.core.kinds import Text
 from editor.formats.atomic import write_atomic
 from editor.formats.sprites import output_format
+from editor.formats.stored_paths import restored_path, stored_path
 from editor.sprite.options import SpriteOptions
 from editor.strokes.style import Style
 
@@ -121,7 +121,7 @@ def _path(value: object, folder: Path) -> Path:
     text = Text().parse(value)
     if "\0" in text:
         raise ParameterError(f"{text!r} is not a path")
-    return Path(os.path.normpath(folder / text.replace("\\", "/")))
+    return restored_path(text, folder)
 
 
 def _variant(value: object, folder: Path) -> Variant:
@@ -171,8 +171,4 @@ def _table_of(job: Job, folder: Path, spell: Callable[[Path], str]) -> dict[str,
 
 
 def _relative(path: Path, folder: Path) -> str:
-    path = path.parent.resolve() / path.name
-    try:
-        return Path(os.path.relpath(path, folder)).as_posix()
-    except ValueError:  # Another drive, which no relative path reaches.
-        return path.as_posix()
+    return stored_path(path.parent.resolve() / path.name, folder)

@@ -1,6 +1,5 @@
 """Presets: versioned TOML files, and the library of built-in and saved ones."""
 
-import os
 import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
@@ -12,6 +11,7 @@ from typing import Any
 from editor.core.errors import FileError, ParameterError, RimlineError, blaming
 from editor.core.folders import resource, user_folder
 from editor.formats.atomic import write_atomic
+from editor.formats.stored_paths import restored_path, stored_path
 from editor.scene.style import MeshStyle
 from editor.strokes.style import Stroke, Style
 
@@ -86,7 +86,8 @@ def preset_from_table(table: Mapping[str, Any], folder: Path) -> Preset:
     mesh = None
     if (mesh_table := rest.pop("mesh", None)) is not None:
         with _section("mesh", mesh_table):
-            mesh = _with_paths(MeshStyle().updated(mesh_table), lambda p: _absolute(p, folder))
+            mesh = MeshStyle().updated(mesh_table)
+        mesh = _with_paths(mesh, lambda text: str(restored_path(text, folder.absolute())))
     return Preset(Style(strokes=tuple(strokes)).updated(rest), mesh)
 
 
@@ -94,7 +95,7 @@ def preset_to_table(preset: Preset, folder: Path) -> dict[str, Any]:
     strokes = [stroke.to_table() for stroke in preset.style.strokes]
     table = {"version": VERSION, **preset.style.to_table(), "strokes": strokes}
     if preset.mesh is not None:
-        table["mesh"] = _with_paths(preset.mesh, lambda p: _relative(p, folder)).to_table()
+        table["mesh"] = _with_paths(preset.mesh, lambda p: stored_path(Path(p), folder)).to_table()
     return table
 
 
@@ -184,14 +185,3 @@ def _with_paths(mesh: MeshStyle, convert: Callable[[str], str]) -> MeshStyle:
         texture=convert(mesh.texture) if mesh.texture else None,
         normal_map=convert(mesh.normal_map) if mesh.normal_map else None,
     )
-
-
-def _absolute(path: str, folder: Path) -> str:
-    return os.path.normpath(folder.absolute() / path.replace("\\", "/"))
-
-
-def _relative(path: str, folder: Path) -> str:
-    try:
-        return Path(os.path.relpath(path, folder)).as_posix()
-    except ValueError:  # On another Windows drive.
-        return path
