@@ -66,15 +66,13 @@ class Drafts:
 
 
 def reduced(pixels: Pixels, shrink: int) -> Pixels:
-    """An image or a stack, `shrink` times smaller. Colours are averaged by their opacity."""
-    from PIL import Image  # A small sprite's first paint does without it.
+    """An image `shrink` times smaller. Colours are averaged by their opacity."""
+    from PIL import Image  # `outline()` alone does without it.
 
-    *count, height, width, _ = pixels.shape
+    height, width = pixels.shape[:2]
     if height % shrink or width % shrink:
-        margins = [(0, 0)] * len(count) + [(0, -height % shrink), (0, -width % shrink), (0, 0)]
-        pixels = np.pad(pixels, margins)
-    image = Image.fromarray(pixels.reshape(-1, *pixels.shape[-2:])).reduce(shrink)
-    return np.asarray(image).reshape(*count, -1, image.width, 4)
+        pixels = np.pad(pixels, ((0, -height % shrink), (0, -width % shrink), (0, 0)))
+    return np.asarray(Image.fromarray(pixels).reduce(shrink))
 
 
 def scaled(style: Style, shrink: int) -> Style:
