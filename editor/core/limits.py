@@ -1,5 +1,7 @@
 """The largest inputs Rimline takes. Readers check them from the header, before allocating."""
 
+import os
+
 from editor.core.errors import RimlineError
 
 MAX_SIDE = 16_384
@@ -20,3 +22,8 @@ def check_size(width: int, height: int, frames: int = 1) -> None:
 def check_triangles(count: int) -> None:
     if count > MAX_TRIANGLES:
         raise RimlineError(f"{count:,} triangles are over the limit of {MAX_TRIANGLES:,}")
+
+
+def usable_cores() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1

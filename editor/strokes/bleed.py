@@ -1,11 +1,13 @@
 """Alpha bleed: colour under transparent pixels, so that texture filtering shows no fringe."""
 
+import numpy as np
+
 from editor.core.pixels import RGB, Words
 from editor.strokes.kernel.bits import places_of
 from editor.strokes.kernel.distance import Distances
 from editor.strokes.kernel.silhouette import Silhouette
 from editor.strokes.threads import in_threads
-from editor.strokes.tiles import Edges, Tile, cut, split, surroundings, whole
+from editor.strokes.tiles import Edges, Tile, cut, near, split, surroundings, whole
 
 _DISTANCE = 8
 """Pixels; enough for the first three mip levels."""
@@ -16,14 +18,14 @@ def bleed_colors(frames: Words, edges: Edges) -> None:
     canvas = whole(frames)
 
     def bleed_tile(tile: Tile) -> None:
-        box = surroundings(tile, canvas, edges, _DISTANCE, _DISTANCE)
+        box = surroundings(tile, near(tile, canvas, edges, _DISTANCE), _DISTANCE, _DISTANCE)
         words = cut(frames, box, edges).reshape(-1)
-        art = Silhouette(words, len(box.columns), precision=0)
-        places = places_of(art.reached(False, "round", _DISTANCE) & art.side(False))
+        art = Silhouette((words >> 24).astype(np.uint8), len(box.columns), 0, words)
         nearest = Distances(
             art, inside=False, smooth=False, shape="round", far=_DISTANCE, dense=True, colors=True
         )
-        words[places] = nearest.colors_at(places) & RGB
+        for places in places_of(art.reached(False, "round", _DISTANCE) & art.side(False)):
+            words[places] = nearest.colors_at(places) & RGB
         frames[tile.within(canvas)] = words.reshape(box.shape)[tile.within(box)]
 
     in_threads(bleed_tile, split(canvas, _DISTANCE, weight=5))

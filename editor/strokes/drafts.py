@@ -43,11 +43,7 @@ class Drafts:
         style = scaled(style, shrink)
         painter = Painter(art, style, self._holes_in(art, style), outline_only)
         result = np.empty(region.shape, np.uint32)
-
-        def paint(tile: Tile) -> None:
-            result[tile.within(region)] = painter.paint(tile)
-
-        in_threads(paint, painter.tiles(region))
+        in_threads(lambda tile: painter.paint(tile, result, region), painter.tiles(region))
         return as_pixels(result[0])
 
     def _level(self, shrink: int) -> Pixels:

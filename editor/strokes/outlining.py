@@ -37,7 +37,7 @@ def outline_stack(
     frames: Pixels, style: Style, *, outline_only: bool = False, bleed: bool = False
 ) -> Outlined:
     """Outline each frame of a (count, height, width, 4) stack by itself."""
-    art = as_words(frames if frames.strides[-1] == 1 else np.ascontiguousarray(frames))
+    art = as_words(frames if frames.strides[2:] == (4, 1) else np.ascontiguousarray(frames))
     style = settle(style, as_pixels(art))
     count, height, width = art.shape
     padding = int(style.padding)
@@ -51,18 +51,24 @@ def outline_stack(
     painter = Painter(art, style, holes, outline_only)
     result = np.empty(canvas.shape, np.uint32)
 
-    def paint(tile: Tile) -> bool:
-        painted, kept = painter.paint(tile), tile & canvas
+    clipped = False
+
+    def paint(tile: Tile) -> None:
+        nonlocal clipped
+        if not lacking or (kept := tile & canvas) == tile:
+            return painter.paint(tile, result, canvas)
+        painted = np.empty(tile.shape, np.uint32)
+        painter.paint(tile, painted, tile)
         result[kept.within(canvas)] = painted[kept.within(tile)]
-        if kept == tile:
-            return False
         painted[kept.within(tile)] = 0
-        return bool(painted.any())
+        if painted.any():
+            clipped = True
+        return None
 
     # Painting past a canvas that may be too small shows whether it is.
     lacking = max(0, least_padding(style, (width, height)) - padding)
     probed = canvas.grown(*(0 if edge == "wrap" else lacking for edge in edges))
-    clipped = any(in_threads(paint, painter.tiles(probed)))
+    in_threads(paint, painter.tiles(probed))
     if bleed:
         bleed_colors(result, edges)
     return Outlined(as_pixels(result), clipped, painter.painted)

@@ -2,9 +2,11 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from editor.strokes.kernel.distance import SEAM
+from editor.strokes.shader import shader_strokes
 from editor.strokes.style import Stroke, Style
 
 
@@ -15,46 +17,81 @@ class Part:
     width: float
     holes_only: bool = False
 
-    @property
+    @cached_property
     def smooth(self) -> bool:
         return self.stroke.method != "pixel"
 
-    @property
+    @cached_property
     def depth(self) -> float:
         """From the edge to where the part has faded out."""
         return self.width + self.stroke.softness
 
-    @property
+    @cached_property
     def offset(self) -> tuple[int, int]:
         return int(self.stroke.offset[0]), int(self.stroke.offset[1])
 
-    @property
+    @cached_property
     def shift(self) -> int:
         return max(map(abs, self.offset))
 
-    @property
+    @cached_property
     def varies(self) -> bool:
         """Whether its colour changes from pixel to pixel."""
         return self.stroke.color_end is not None or self.stroke.inherit > 0
 
-    @property
+    @cached_property
     def is_thick(self) -> bool:
         """Whether it needs distances for more than a thin band."""
         return self.varies or self.stroke.softness > 2 or self.stroke.shape != "round"
 
-    @property
+    @cached_property
     def weight(self) -> int:
         """Roughly, its buffers as a multiple of a plain stroke's."""
         return 1 + (self.is_thick or self.inside) + 3 * bool(self.stroke.inherit)
 
-    @property
+    @cached_property
     def reach(self) -> int:
         """The furthest, along either axis, that the art can affect a painted pixel from."""
         return math.ceil(self.depth) + self.shift + (SEAM + 1 if self.smooth else 0)
 
 
+class Brushwork(NamedTuple):
+    """What a style paints, and in which order."""
+
+    parts: tuple[Part, ...]
+    inside: tuple[Part, ...]
+    """Bottom first."""
+    outside: tuple[Part | Stroke, ...]
+    """With the shader strokes; top first."""
+    shaded: tuple[Stroke, ...]
+    inherits: bool
+    reach: int
+    spread: int
+    """The furthest past the solid pixels that any part paints."""
+    weight: int
+
+
 @lru_cache(maxsize=64)
-def parts_of(style: Style) -> tuple[Part, ...]:
+def brushwork_of(style: Style) -> Brushwork:
+    parts, shaded = _parts_of(style), tuple(shader_strokes(style))
+    outside: list[Part | Stroke] = [part for part in parts if part.holes_only]
+    for stroke in style.strokes:
+        own = [p for p in parts if p.stroke == stroke and not (p.inside or p.holes_only)]
+        outside += [stroke] if stroke in shaded else own[:1]
+    weight = sum(part.weight for part in parts) + (style.holes != "outline")
+    return Brushwork(
+        parts=parts,
+        inside=tuple(part for part in reversed(parts) if part.inside),
+        outside=tuple(outside),
+        shaded=shaded,
+        inherits=any(part.stroke.inherit for part in parts),
+        reach=max((part.reach for part in parts), default=0),
+        spread=max((p.shift + SEAM + 1 if p.inside else p.reach for p in parts), default=0),
+        weight=min(max(weight, 1), 8),
+    )
+
+
+def _parts_of(style: Style) -> tuple[Part, ...]:
     """What the visible `pixel` and `smooth` strokes draw, top first."""
     parts = [
         part

@@ -1,6 +1,5 @@
 """The threads that tiles are painted on. numpy releases the GIL, so they run side by side."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -8,11 +7,11 @@ from threading import Event
 from typing import TypeVar
 
 from editor.core.endings import Cancelled
+from editor.core.limits import usable_cores
 
 T = TypeVar("T")
-R = TypeVar("R")
 
-_limit = min(os.cpu_count() or 1, 8)
+_limit = min(usable_cores(), 8)
 _stop: ContextVar[Event | None] = ContextVar("stop", default=None)
 
 
@@ -32,20 +31,26 @@ def interruptible(stop: Event) -> Iterator[None]:
         _stop.reset(token)
 
 
-def in_threads(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
-    stop = _stop.get()
+def in_threads(work: Callable[[T], object], items: Sequence[T]) -> None:
+    """This thread works too, and so only waits for the others at the end."""
+    stop, waiting = _stop.get(), iter(items)
 
-    def unless_stopped(item: T) -> R:
-        if stop is not None and stop.is_set():
-            raise Cancelled
-        return work(item)
+    def take_turns() -> None:
+        for item in waiting:
+            if stop is not None and stop.is_set():
+                raise Cancelled
+            work(item)
 
-    # With at most half of the tiles under way, their buffers stay within twice the image.
-    count = min(len(items) // 2, _limit)
-    if count <= 1:
-        return [unless_stopped(item) for item in items]
+    # With at most half of many tiles under way, their buffers stay within twice the image.
+    helpers = min(len(items), max(2, len(items) // 2), _limit) - 1
+    if helpers < 1:
+        return take_turns()
 
     from concurrent.futures import ThreadPoolExecutor  # Small sprites never pay for this import.
 
-    with ThreadPoolExecutor(count) as pool:
-        return list(pool.map(unless_stopped, items))
+    with ThreadPoolExecutor(helpers) as pool:
+        others = [pool.submit(take_turns) for _ in range(helpers)]
+        take_turns()
+        for other in others:
+            other.result()
+    return None

@@ -1,6 +1,7 @@
 """Cutting a stack of frames into tiles that fit the processor's cache and paint independently."""
 
 import math
+from collections.abc import Callable
 from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
@@ -9,10 +10,13 @@ from numpy.typing import NDArray
 
 Plane = TypeVar("Plane", bound=NDArray[Any])
 
+Copy = Callable[[Any, Any], None]
+"""Takes where to, then where from."""
+
 Edges = tuple[str, str]
 """What lies off the canvas along y and along x: `clear`, `wrap` or `clamp`."""
 
-_TILE_AREA = 1_500_000
+_TILE_AREA = 3_000_000
 """Smaller tiles make numpy calls so short that threads spend their time handing over the GIL."""
 
 
@@ -27,15 +31,28 @@ class Tile(NamedTuple):
     def shape(self) -> tuple[int, int, int]:
         return len(self.frames), len(self.rows), len(self.columns)
 
+    # These are spelled out, as they run many times for even the smallest sprite.
     def grown(self, rows: int, columns: int) -> "Tile":
-        return Tile(self.frames, _grown(self.rows, rows), _grown(self.columns, columns))
+        frames, y, x = self
+        return Tile(
+            frames, range(y.start - rows, y.stop + rows), range(x.start - columns, x.stop + columns)
+        )
 
     def __and__(self, other: "Tile") -> "Tile":
-        return Tile(*map(_overlap, self, other))
+        """The overlap of tiles in the same frames."""
+        return Tile(
+            self.frames, _overlap(self.rows, other.rows), _overlap(self.columns, other.columns)
+        )
 
-    def within(self, outer: "Tile") -> tuple[slice, ...]:
+    def within(self, outer: "Tile") -> tuple[slice, slice, slice]:
         """Where this tile is in an array that holds `outer`."""
-        return tuple(map(_within, self, outer))
+        frames, y, x = self
+        first, top, left = outer.frames.start, outer.rows.start, outer.columns.start
+        return (
+            slice(frames.start - first, frames.stop - first),
+            slice(y.start - top, y.stop - top),
+            slice(x.start - left, x.stop - left),
+        )
 
 
 def whole(plane: NDArray[Any]) -> Tile:
@@ -54,7 +71,8 @@ def split(box: Tile, reach: int, weight: int = 1) -> list[Tile]:
 
     Work that needs `weight` times a plain stroke's buffers gets tiles that much smaller.
     """
-    most, area = _TILE_AREA // weight, math.prod(box.grown(reach, reach).shape[1:])
+    most = _TILE_AREA // weight
+    area = (len(box.rows) + 2 * reach) * (len(box.columns) + 2 * reach)
     if area * len(box.frames) <= most:
         return [box]
     # Strips are tall enough for their margins to add little, even if that makes them narrow.
@@ -65,16 +83,29 @@ def split(box: Tile, reach: int, weight: int = 1) -> list[Tile]:
     return [Tile(*spans) for spans in product(frames, rows, columns)]
 
 
-def surroundings(tile: Tile, art: Tile, edges: Edges, reach: int, spread: int) -> Tile:
-    """The box needed to paint `tile`: what is within `reach`, where the art can `spread` to.
+def near(tile: Tile, art: Tile, edges: Edges, reach: int) -> Tile:
+    """The art within `reach` of `tile`."""
+    frames, rows, columns = tile.grown(reach, reach)
+    return Tile(
+        frames,
+        _overlap(rows, art.rows) if edges[0] == "clear" else rows,
+        _overlap(columns, art.columns) if edges[1] == "clear" else columns,
+    )
+
+
+def surroundings(tile: Tile, solid: Tile, reach: int, spread: int) -> Tile:
+    """The box needed to paint `tile`: what is within `reach`, where `solid` can `spread` to.
 
     The kernels read it as one flat run of pixels. Its margins keep each row, and each frame,
     out of reach of the next; its sides are multiples of 8, so that rows pack into whole bytes.
     """
     spans = []
-    for span, extent, edge in zip(tile[1:], art[1:], edges, strict=True):
-        if edge == "clear" and span.start <= 0 and span.stop >= extent.stop:
-            start, stop = min(span.start, -spread), max(span.stop, extent.stop + spread)
+    for span, extent in (tile.rows, solid.rows), (tile.columns, solid.columns):
+        if span.start <= extent.start and span.stop >= extent.stop:
+            start, stop = (
+                min(span.start, extent.start - spread),
+                max(span.stop, extent.stop + spread),
+            )
         else:
             start, stop = span.start - reach, span.stop + reach
         spans.append(range(start, stop + (start - stop) % 8))
@@ -83,22 +114,33 @@ def surroundings(tile: Tile, art: Tile, edges: Edges, reach: int, spread: int) -
 
 def cut(plane: Plane, tile: Tile, edges: Edges) -> Plane:
     """A copy of `tile` from a (frames, rows, columns) array."""
+    piece: Any = np.empty(tile.shape, plane.dtype)
+    cut_into(piece, plane, tile, edges)
+    return piece  # type: ignore[no-any-return]
+
+
+def cut_into(
+    piece: NDArray[Any], plane: NDArray[Any], tile: Tile, edges: Edges, copy: Copy = np.copyto
+) -> None:
     # Clearing the narrow margins of many small frames takes longer than clearing all.
-    is_cleared = len(tile.frames) > 1
-    piece: Any = (np.zeros if is_cleared else np.empty)(tile.shape, plane.dtype)
+    is_cleared = len(tile.frames) > 1 and piece.shape[1:] != plane.shape[1:]
+    if is_cleared:
+        piece.fill(0)
     frames = plane[tile.frames.start : tile.frames.stop]
     down = _runs(tile.rows, plane.shape[1], edges[0])
     across = _runs(tile.columns, plane.shape[2], edges[1])
-    for (to_y, from_y), (to_x, from_x) in product(down, across):
-        if from_y is not None and from_x is not None:
-            piece[:, to_y, to_x] = frames[:, from_y, from_x]
-        elif not is_cleared:
-            piece[:, to_y, to_x] = 0
-    return piece  # type: ignore[no-any-return]
+    for to_y, from_y in down:
+        for to_x, from_x in across if from_y else [(slice(None), None)]:
+            if from_x:
+                copy(piece[:, to_y, to_x], frames[:, from_y, from_x])
+            elif not is_cleared:
+                piece[:, to_y, to_x] = 0
 
 
 def _runs(span: range, size: int, edge: str) -> list[tuple[slice, slice | None]]:
     """`span` as pieces to copy: where each goes, and where it comes from, if anywhere."""
+    if span.start >= 0 and span.stop <= size:
+        return [(slice(None), slice(span.start, span.stop))] if span else []
     runs: list[tuple[slice, slice | None]] = []
     source: slice | None
     at = span.start
@@ -119,14 +161,6 @@ def _pieces(span: range, longest: int) -> list[range]:
     count = math.ceil(len(span) / longest)
     count = min(count + count % 2, len(span)) if count > 1 else count  # Threads finish together.
     return [span[len(span) * i // count : len(span) * (i + 1) // count] for i in range(count)]
-
-
-def _grown(span: range, by: int) -> range:
-    return range(span.start - by, span.stop + by)
-
-
-def _within(span: range, outer: range) -> slice:
-    return slice(span.start - outer.start, span.stop - outer.start)
 
 
 def _overlap(a: range, b: range) -> range:

@@ -1,6 +1,5 @@
 """Running a plan. Workers stage the outputs, and this process alone publishes them."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Container, Generator, Iterator, Sequence
 from contextlib import closing
@@ -11,6 +10,7 @@ from typing import NamedTuple
 
 from editor.core.endings import Cancelled
 from editor.core.errors import FileError
+from editor.core.limits import usable_cores
 from editor.jobs.batch.exporter import Exporter, Result, Task
 from editor.jobs.batch.outcome import Outcome
 from editor.jobs.batch.plan import Action, Item, Plan, Target, make_plan
@@ -146,8 +146,7 @@ class Run:
         return Outcome(item.source.path, tuple(written), result.facts, warnings, tuple(errors))
 
     def _cores(self) -> int:
-        affinity = getattr(os, "sched_getaffinity", None)
-        return self.cores or (len(affinity(0)) if affinity else os.cpu_count() or 1)
+        return self.cores or usable_cores()
 
     def _wait(self) -> None:
         self._check_cancel()

@@ -1,6 +1,7 @@
 """Masks packed eight pixels to a byte, and their exact dilation by a brush."""
 
 import math
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -10,8 +11,11 @@ Bits = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 Places = NDArray[np.intp]
 
+_BATCH = 1 << 15
+"""Bytes of a mask whose pixels are listed at a time."""
 
-def pack(mask: Mask) -> Bits:
+
+def pack(mask: Mask | NDArray[np.uint8]) -> Bits:
     return np.packbits(mask, bitorder="little")
 
 
@@ -23,31 +27,40 @@ def any_set(bits: Bits) -> bool:
     return bool(np.count_nonzero(bits))
 
 
-def places_of(bits: Bits) -> Places:
-    """The flat indices of the set pixels, ascending."""
-    busy = (bits != 0).nonzero()[0]
-    within = unpack(bits.take(busy)).nonzero()[0]
-    busy <<= 3
-    places: Places = busy.take(within >> 3)
-    within &= 7
-    places |= within
-    return places
+def places_of(bits: Bits) -> Iterator[Places]:
+    """The flat indices of the set pixels, ascending, in batches that bound the memory."""
+    every = (bits != 0).nonzero()[0]
+    count = math.ceil(len(every) / _BATCH)
+    for batch in range(count):
+        busy = every[len(every) * batch // count : len(every) * (batch + 1) // count]
+        within = unpack(bits.take(busy)).nonzero()[0]
+        busy <<= 3
+        places: Places = busy.take(within >> 3)
+        within &= 7
+        places |= within
+        yield places
 
 
-def changes(bits: Bits, step: int) -> Bits:
-    """The pixels that differ from the one `step` further on, among all that have such a one."""
-    whole_bytes, shift = divmod(step, 8)
-    if not shift:
-        return bits[:-whole_bytes] ^ bits[whole_bytes:]
-    words = np.concatenate([bits[whole_bytes:], np.zeros(whole_bytes + 8, np.uint8)]).view("u8")
-    changed: Bits = bits ^ (words[:-1] >> shift | words[1:] << (64 - shift)).view(np.uint8)
-    changed[-whole_bytes - 1] &= 0xFF >> shift
-    return changed[: len(bits) - whole_bytes]
+def changes(bits: Bits, steps: tuple[int, ...]) -> Bits:
+    """A row for each step: the pixels that have another that far on, and differ from it."""
+    rows = np.zeros((len(steps), len(bits)), np.uint8)
+    for row, step in zip(rows, steps, strict=True):
+        whole_bytes, shift = divmod(step, 8)
+        end = len(bits) - whole_bytes
+        row[:end] = bits[whole_bytes:]
+        if shift:
+            words = row.view(np.uint64)
+            carried = words[1:] << (64 - shift)
+            words >>= shift
+            words[:-1] |= carried
+        row[:end] ^= bits[:end]
+        row[end - 1] &= 0xFF >> shift
+    return rows
 
 
 def is_sparse(bits: Bits) -> bool:
     """Whether listing its pixels is quicker than a pass over the whole tile."""
-    return bool(np.count_nonzero(bits) * 9 < len(bits))
+    return bool(np.count_nonzero(bits) * 16 < len(bits))
 
 
 def dilate(
@@ -66,6 +79,7 @@ def dilate(
     column[margin:-margin] = bits
     height = 1
     groups: dict[int, Bits] = {}
+    stacked = np.empty((min(8, 2 * len(heights) - 1), size + 8), np.uint8)
     for dx in reversed(range(len(heights))):
         while step := min(height, 2 * heights[dx] + 1 - height):
             column = column[: -step * row] | column[step * row :]
@@ -77,15 +91,14 @@ def dilate(
             if shift in groups:
                 groups[shift] |= moved
             else:
-                groups[shift] = moved.copy()
+                stacked[len(groups)] = moved
+                groups[shift] = stacked[len(groups)]
 
-    result = np.zeros(size // 8, np.uint64)
-    for shift, group in groups.items():
-        words = group.view(np.uint64)
-        result |= words[1:] << shift
-        if shift:
-            result |= words[:-1] >> (64 - shift)
-    return result.view(np.uint8)
+    words, shifts = stacked.view(np.uint64), np.array([*groups], np.uint64)[:, None]
+    carried = np.bitwise_or.reduce(words >> (64 - shifts))
+    words <<= shifts
+    result: Bits = (np.bitwise_or.reduce(words)[1:] | carried[:-1]).view(np.uint8)
+    return result
 
 
 @lru_cache(maxsize=256)

@@ -20,19 +20,17 @@ def with_alpha(words: Words, alpha: Floats) -> Words:
     return (alpha + 0.5).astype(np.int32).view(np.uint32) << np.uint32(24) | words & RGB
 
 
-def mix(start: Words, end: Words, amount: Floats | float) -> Words:
+def mix(start: Words, end: Words, amount: Floats) -> Words:
     """The colour `amount` of the way to `end`, with the alpha of `start`."""
-    first = _channels(start)
-    return _join((_channels(end) - first) * amount + first, start)
+    return _between(start, end, amount) & RGB | start & OPAQUE
 
 
 def under(top: Words, bottom: Words) -> Words:
     """Straight-alpha compositing. Where `bottom` is clear, `top` stays as it is."""
-    shows = bottom >= VISIBLE
-    both = (shows & (top >= VISIBLE)).nonzero()[0]
+    both = (np.minimum(top, bottom) >= VISIBLE).nonzero()[0]
     if len(both) == len(top):
         return _through(top, bottom)
-    result = np.where(shows, bottom, top)
+    result = np.where(bottom >= VISIBLE, bottom, top)
     if len(both):
         result[both] = _through(top.take(both), bottom.take(both) if len(bottom) > 1 else bottom)
     return result
@@ -41,10 +39,23 @@ def under(top: Words, bottom: Words) -> Words:
 def _through(top: Words, bottom: Words) -> Words:
     top_alpha = alpha_of(top)
     if len(bottom) == 1 and bottom[0] >= OPAQUE:
-        return mix(bottom, top, top_alpha / 255)
+        return _between(bottom, top, top_alpha / 255) | OPAQUE
     through = (255 - top_alpha) * (alpha_of(bottom) / 255)
     alpha = top_alpha + through
-    return with_alpha(mix(top, bottom, through / alpha), alpha)
+    return with_alpha(_between(top, bottom, through / alpha), alpha)
+
+
+def _between(start: Words, end: Words, amount: Floats) -> Words:
+    """All four channels, as one flat run: numpy is slow along a short last axis."""
+    first, last = (
+        (each.repeat(len(amount)) if len(each) == 1 else each).view(np.uint8).astype(np.float32)
+        for each in (start, end)
+    )
+    last -= first
+    last *= amount.repeat(4)
+    last += first
+    last += 0.5
+    return last.astype(np.uint8).view(np.uint32)
 
 
 def blended(art: Words, paint: Words, mode: str) -> Words:

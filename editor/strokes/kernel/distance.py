@@ -6,17 +6,15 @@ colours are wanted, the low 24 bits carry the colour behind the crossing, and ri
 """
 
 import math
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from editor.core.pixels import OPAQUE, RGB, Words
-from editor.strokes.kernel.bits import Places
-from editor.strokes.kernel.silhouette import Floats, Silhouette
-
-Closeness = NDArray[np.signedinteger[Any]]
+from editor.strokes.kernel.bits import Bits, Places, dilate
+from editor.strokes.kernel.searching import BATCH, NARROW, Closeness, best_around, best_in_runs
+from editor.strokes.kernel.silhouette import Crossings, Floats, Silhouette
 
 SEAM = 2
 """How far a smooth stroke runs on behind the contour, in pixels, so that no seam shows."""
@@ -24,8 +22,6 @@ SEAM = 2
 _SLANT_OVERSHOOT = 0.1
 """A slanted contour passes nearer than its crossings do: by this, in squared pixels, on average."""
 _COLOR_BITS = 24
-_BATCH = 1 << 17
-"""Values worked on at a time: enough to outweigh a call, few enough for the cache."""
 
 
 class Distances:
@@ -33,7 +29,8 @@ class Distances:
     `smooth`, to `SEAM` on the other. Elsewhere the answer is too large.
 
     With `dense`, every pixel is measured at once. Otherwise each is searched for when it is asked
-    about, which is cheaper for a thin band.
+    about, which is cheaper for a thin band. A `band` promises that no other pixel on that side is
+    asked about, and `seam=False` that none on the other side is.
     """
 
     def __init__(
@@ -47,6 +44,8 @@ class Distances:
         near: float = 0,
         dense: bool = False,
         colors: bool = False,
+        band: Bits | None = None,
+        seam: bool = True,
     ) -> None:
         self._silhouette, self._inside, self._smooth = silhouette, inside, smooth
         self._round = shape == "round"
@@ -55,18 +54,26 @@ class Distances:
         self._dtype, self._scale, self._top = _fixed_point(far, 1 + self._round, colors)
         stride = silhouette.stride
         # Spare rows keep each column of a transposed image out of reach of the next.
-        self._height = len(silhouette.words) // stride + _sideways(far)
+        self._height = len(silhouette.alphas) // stride + _sideways(far)
         self._margin = (int(far) + 3) * (max(stride, self._height) + 1)
         self._length = stride * self._height + 2 * self._margin
         self._searched = self._round and not dense
+        self._is_turned = self._searched and _sideways(far) > NARROW
 
         behind = [*range(-SEAM, 0)] if smooth else []
         if not self._round:
             self._image = self._chamfer(_steps(shape, stride), [*behind[-1:], 0])
             return
         shortest = max(0, math.ceil(near * math.sqrt(0.5) - 1))
+        lengths = [*range(shortest, math.ceil(far))]
+        if near < _sideways(far) or seam:
+            lengths[:0] = behind
         self._image = np.zeros(2 * self._length, self._dtype)
-        self._cast(self._image, (1, stride), [*behind, *range(shortest, math.ceil(far))])
+        if band is not None and self._is_turned and self._is_mostly_buried(band):
+            within_reach = dilate(band, stride, "square", far + 1)
+            self._cast(self._image, (1, stride), [n for n in lengths if n > SEAM], within_reach)
+            lengths = [n for n in lengths if n <= SEAM]
+        self._cast(self._image, (1, stride), lengths)
         if dense:
             down, across = np.split(self._image, 2)
             self._spread(down, 1)
@@ -78,8 +85,10 @@ class Distances:
         closeness = self._closeness(places, SEAM if behind else self._far)
         if self._shift:
             closeness >>= self._shift
-        measure: Floats = np.maximum(self._top - closeness, 0).astype(np.float32)
-        measure *= 1 / self._scale
+        measure: Floats = closeness.astype(np.float32)
+        measure -= self._top
+        measure *= -1 / self._scale
+        measure.clip(0, self._top / self._scale, out=measure)
         return np.sqrt(measure, out=measure) if self._round else measure
 
     def colors_at(self, places: Places) -> Words:
@@ -88,69 +97,71 @@ class Distances:
         opaque: Words = closeness.astype(np.uint32) | OPAQUE
         return opaque * (closeness > RGB)
 
+    def _is_mostly_buried(self, band: Bits) -> bool:
+        """Whether much of the contour lies deep under the stroke, as in busy art."""
+        contour = self._silhouette.changes((1, self._silhouette.stride))[0]
+        return bool(np.count_nonzero(band) < 0.7 * np.count_nonzero(contour))
+
     def _closeness(self, places: Places, far: float) -> Closeness:
         if not self._searched:
             return self._image[self._margin :].take(places)
-        both = self._search(np.concatenate([places, self._turned(places) + self._length]), far)
-        best = np.maximum(both[: len(places)], both[len(places) :])
-        return np.maximum(best, 0, out=best)
+        side, unit, count = _sideways(far), self._cost(1), len(places)
+        if not self._is_turned:
+            lines = [(self._margin, 1), (self._margin + self._length, self._silhouette.stride)]
+            return best_around(self._image, lines, places, side, unit)
+        both = np.empty(2 * count, np.intp)
+        both[:count], both[count:] = places, self._turned(places, self._length)
+        if side > NARROW:
+            best = best_in_runs(self._image, self._margin, both, side, unit)
+        else:
+            best = best_around(self._image, [(self._margin, 1)], both, side, unit)
+        return np.maximum(best[:count], best[count:])
 
-    def _search(self, places: Places, far: float) -> Closeness:
-        """Each place's best ray, among those in the run of memory around it."""
-        side = _sideways(far)
-        length = _run_length(side)
-        item, start = self._image.itemsize, self._margin - side
-        count = len(self._image) - 2 * self._margin
-        runs = np.ndarray(count, f"V{length * item}", self._image, start * item, (item,))
-        costs = _run_costs(side, self._cost(1), self._image.dtype)
-        best = np.empty(len(places), self._dtype)
-        batch = len(costs) // length
-        for first in range(0, len(places), batch):
-            found = runs[places[first : first + batch]].view(self._dtype)
-            found -= costs[: len(found)]
-            covered = 1
-            while step := min(covered, length - covered):
-                found = np.maximum(found[:-step], found[step:])
-                covered += step
-            best[first : first + batch] = found[::length]
-        return best
-
-    def _turned(self, places: Places) -> Places:
-        """The same pixels in a transposed image."""
+    def _turned(self, places: Places, start: int) -> NDArray[np.uint32]:
+        """The same pixels in a transposed image at `start`. Overflows cancel out."""
         stride, height = self._silhouette.stride, self._height
-        turned: Places = places * height - places // stride * (stride * height - 1)
+        turned = places.astype(np.uint32)  # numpy divides these six times as fast.
+        rows = turned // stride
+        rows *= stride * height - 1
+        turned *= height
+        turned -= rows
+        turned += start
         return turned
 
     def _cost(self, measure: int) -> int:
         return measure * self._scale << self._shift
 
-    def _cast(self, image: Closeness, axes: tuple[int, ...], lengths: list[int]) -> None:
+    def _cast(
+        self, image: Closeness, axes: tuple[int, ...], lengths: list[int], among: Bits | None = None
+    ) -> None:
         """Have each crossing write its closeness to the pixels straight ahead of it.
 
         Length 0 is its neighbour on the measured side, and -1 its other one. A round brush's
-        rays along x go into a second image, which is transposed if it is to be searched: a search
-        reads across the rays, and is quickest along memory.
+        rays along x go into a second image, which is transposed for a wide search: that reads
+        across the rays, and is quickest along memory.
         """
-        silhouette = self._silhouette
-        places, steps, counts, leaving, fractions, slanted = silhouette.crossings(
-            axes, self._smooth
-        )
+        for crossings in self._silhouette.crossings(axes, self._smooth, among) if lengths else ():
+            self._cast_from(crossings, image, lengths)
+
+    def _cast_from(self, crossings: Crossings, image: Closeness, lengths: list[int]) -> None:
+        places, steps, firsts, leaving, fractions, slanted = crossings
         onwards = leaving != self._inside
         if self._shift:
-            colors = silhouette.words.take(places + ~onwards * steps) & RGB
-        places, along_x = places + onwards * steps, slice(counts[0])
-        steps = np.where(onwards, steps, -steps)
-        if self._searched:
-            places[along_x] = self._turned(places[along_x])
+            assert self._silhouette.colors is not None
+            colors = self._silhouette.colors.take(places + ~onwards * steps) & RGB
+        places, along_x = places + onwards * steps, slice(firsts)
+        steps = steps * (2 * onwards.view(np.int8) - 1)
+        if self._is_turned:
+            places[along_x] = self._turned(places[along_x], self._length)
             steps[along_x] *= self._height
-        if self._round:
+        elif self._round:
             places[along_x] += self._length
         places += self._margin
         gaps = np.ones(len(places), np.float32) if fractions is None else abs(onwards - fractions)
         allowance = np.float32(_SLANT_OVERSHOOT * self._scale if self._round else 0)
         top = slanted * allowance + np.float32(self._top + 0.5)
 
-        batch = max(1, _BATCH // max(1, len(places)))
+        batch = max(1, BATCH // max(1, len(places)))
         for first in range(0, len(lengths), batch):
             some = np.array(lengths[first : first + batch])[:, None]
             measure = gaps + some.astype(np.float32)
@@ -183,19 +194,6 @@ class Distances:
 def _sideways(far: float) -> int:
     """A crossing only serves directions within 45° of its axis; the other axis has the rest."""
     return min(round(far * math.sqrt(0.5) + 0.25), math.ceil(far) - 1)
-
-
-def _run_length(side: int) -> int:
-    """numpy copies runs of 8 and 16 bytes fastest."""
-    return 4 * (side // 2 + 1) if side < 4 else 2 * side + 1
-
-
-@lru_cache(maxsize=8)
-def _run_costs(side: int, unit: int, dtype: np.dtype[Any]) -> Closeness:
-    """What each step to the side costs, over a whole batch of runs. Spare steps never win."""
-    run = np.full(_run_length(side), np.iinfo(dtype).max, dtype)
-    run[: 2 * side + 1] = np.arange(-side, side + 1) ** 2 * unit
-    return np.tile(run, _BATCH // len(run))
 
 
 def _relax(image: Closeness, step: int, cost: int) -> None:

@@ -1,5 +1,6 @@
 """Which pixels of a tile are solid, and where its contour runs between them."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from editor.core.pixels import Words
 from editor.strokes.kernel.bits import Bits, Mask, Places, changes, dilate, pack, places_of
 
 Floats = NDArray[np.floating[Any]]
+Alphas = NDArray[np.uint8]
 
 
 @lru_cache(maxsize=256)
@@ -19,6 +21,13 @@ def least_solid_alpha(precision: float) -> int:
 
 def alpha_of(words: Words) -> Floats:
     return (words >> 24).view(np.int32).astype(np.float32)
+
+
+def copy_alpha(alphas: Alphas, words: Words) -> None:
+    """numpy narrows words several times faster than it picks out every fourth byte."""
+    channels = words.view(np.uint8)
+    np.copyto(alphas[..., :-1], channels[..., 3:-1].view(np.uint32), casting="unsafe")
+    alphas[..., -1] = channels[..., -1]
 
 
 def solid_in(words: Words, precision: float) -> Mask:
@@ -32,8 +41,8 @@ class Crossings(NamedTuple):
     """The first neighbour."""
     steps: Places
     """From the first neighbour to the second."""
-    counts: list[int]
-    """How many there are of each step."""
+    firsts: int
+    """How many have the first step. The rest have the second."""
     leaving: Mask
     """Whether the first is the solid one."""
     fractions: Floats | None
@@ -46,19 +55,23 @@ class Silhouette:
     """All that a tile's strokes have in common, each piece computed once."""
 
     def __init__(
-        self, words: Words, stride: int, precision: float, solid: Mask | None = None
+        self, alphas: Alphas, stride: int, precision: float, colors: Words | None = None
     ) -> None:
-        self.words = words
+        """`alphas` and `colors` are the tile's rows, one after another."""
+        least = least_solid_alpha(precision)
+        self.alphas = alphas
         self.stride = stride
         self.precision = precision
-        self.solid = solid_in(words, precision) if solid is None else solid
-        least = least_solid_alpha(precision)
+        self.colors = colors
+        self._least = least
         self._level = np.float32(min(max(255 * precision, least - 1), least - 1e-3))
-        self._alphas = words.view(np.uint8)[3::4]
-        self._bits = pack(self.solid)
+        self._bits = pack(alphas >= least)
         self._empty = ~self._bits
-        self._crossings: dict[object, Crossings] = {}
+        self._changes: dict[tuple[int, ...], Bits] = {}
         self._reached: dict[tuple[object, ...], Bits] = {}
+
+    def solid_at(self, places: Places) -> Mask:
+        return self.alphas.take(places) >= self._least
 
     def side(self, inside: bool) -> Bits:
         return self._bits if inside else self._empty
@@ -74,29 +87,38 @@ class Silhouette:
             self._reached[key] = dilate(self.side(not inside), self.stride, shape, radius, offset)
         return self._reached[key]
 
-    def crossings(self, steps: tuple[int, ...], smooth: bool) -> Crossings:
-        """Those between pixels that are one of `steps` apart: all straight, or all diagonal."""
-        if (steps, smooth) not in self._crossings:
-            self._crossings[steps, smooth] = self._find_crossings(steps, smooth)
-        return self._crossings[steps, smooth]
+    def changes(self, steps: tuple[int, ...]) -> Bits:
+        """For each step, the pixels with the contour between them and the one that far on."""
+        if steps not in self._changes:
+            self._changes[steps] = changes(self._bits, steps)
+        return self._changes[steps]
 
-    def _find_crossings(self, steps: tuple[int, ...], smooth: bool) -> Crossings:
-        found = [places_of(changes(self._bits, step)) for step in steps]
-        counts = [len(each) for each in found]
-        places, ahead = np.concatenate(found), np.repeat(steps, counts)
+    def crossings(
+        self, steps: tuple[int, ...], smooth: bool, among: Bits | None = None
+    ) -> Iterator[Crossings]:
+        """Those between pixels one of up to two `steps` apart: all straight, or all diagonal."""
+        changed = self.changes(steps) if among is None else self.changes(steps) & among
+        for places in places_of(changed.ravel()):
+            yield self._crossings(places, steps, smooth)
+
+    def _crossings(self, places: Places, steps: tuple[int, ...], smooth: bool) -> Crossings:
+        firsts = int(places.searchsorted(len(self.alphas)))
+        places[firsts:] -= len(self.alphas)
+        ahead = np.empty_like(places)
+        ahead[:firsts], ahead[firsts:] = steps[0], steps[-1]
         if not smooth:
-            return Crossings(places, ahead, counts, self.solid.take(places), None)
+            return Crossings(places, ahead, firsts, self.solid_at(places), None)
         here, there = self._alpha(places), self._alpha(places + ahead)
         if steps[0] not in (1, self.stride):
-            below = np.minimum(places + self.stride, len(self.words) - 1)
+            below = np.minimum(places + self.stride, len(self.alphas) - 1)
             beside = self._alpha(below), self._alpha(places + ahead - self.stride)
             fractions = self._diagonal_gaps(here, there, *beside)
-            return Crossings(places, ahead, counts, here > there, fractions)
+            return Crossings(places, ahead, firsts, here > there, fractions)
         slanted = (np.minimum(here, there) > 0) & (np.maximum(here, there) < 255)
-        return Crossings(places, ahead, counts, here > there, self._gaps(here, there), slanted)
+        return Crossings(places, ahead, firsts, here > there, self._gaps(here, there), slanted)
 
     def _alpha(self, places: Places) -> Floats:
-        return self._alphas[places].astype(np.float32)
+        return self.alphas.take(places).astype(np.float32)
 
     def _gaps(self, start: Floats, end: Floats) -> Floats:
         return abs((self._level - start) / (end - start))  # Never -0, whose inverse is -inf.

@@ -1,0 +1,49 @@
+"""A tile of the result, addressed by the places and bits of the box that the kernels work in."""
+
+import numpy as np
+
+from editor.core.pixels import Words
+from editor.strokes.kernel.bits import Bits, Places, is_sparse, pack, places_of, unpack
+from editor.strokes.kernel.silhouette import Alphas, copy_alpha
+from editor.strokes.tiles import Tile
+
+
+class Canvas:
+    def __init__(
+        self, result: Words, extent: Tile, tile: Tile, box: Tile, alphas: Alphas | None = None
+    ) -> None:
+        """`result` is contiguous and holds `extent`. `alphas` are the box's, if they are known."""
+        self.words = result.reshape(-1)
+        """All of the result; `locate` finds the box's places in it."""
+        self._pixels = result[tile.within(extent)]
+        self._shape, self._within = box.shape, tile.within(box)
+        self._alphas = alphas
+        frames, rows, columns = box.within(extent)
+        _, height, width = result.shape
+        count, box_height, stride = self._shape
+        start = (frames.start * height + rows.start) * width + columns.start
+        self._moves = np.arange(count * box_height) * (width - stride) + start
+        if count > 1:
+            self._moves += np.arange(count).repeat(box_height) * ((height - box_height) * width)
+
+    def locate(self, places: Places) -> Places:
+        found: Places = self._moves.take(places.astype(np.uint32) // self._shape[2])
+        found += places
+        return found
+
+    def at_most(self, alpha: int) -> Bits:
+        """The tile's pixels that were no more opaque than this when it was last `touched`."""
+        if self._alphas is None:
+            self._alphas = np.empty(self._shape, np.uint8)
+            copy_alpha(self._alphas[self._within], self._pixels)
+        return pack(self._alphas <= alpha) if alpha else ~pack(self._alphas)
+
+    def fill(self, bits: Bits, color: np.uint32) -> None:
+        if is_sparse(bits):
+            for places in places_of(bits):
+                self.words[self.locate(places)] = color
+        else:
+            np.copyto(self._pixels, color, where=unpack(bits).reshape(self._shape)[self._within])
+
+    def touched(self) -> None:
+        self._alphas = None
