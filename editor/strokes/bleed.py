@@ -4,13 +4,13 @@ import numpy as np
 
 from editor.core.pixels import RGB, Words
 from editor.strokes.kernel.bits import places_of
-from editor.strokes.kernel.distance import Distances
+from editor.strokes.kernel.distance import Distances, bytes_a_pixel
 from editor.strokes.kernel.silhouette import Silhouette
-from editor.strokes.threads import in_threads
-from editor.strokes.tiles import Edges, Tile, cut, near, split, surroundings, whole
+from editor.strokes.tiles import Edges, Tile, cut, for_each_tile, near, surroundings, whole
 
 _DISTANCE = 8
 """Pixels; enough for the first three mip levels."""
+_SCRATCH = 24 + bytes_a_pixel(_DISTANCE, "round", colors=True)
 
 
 def bleed_colors(frames: Words, edges: Edges) -> None:
@@ -28,4 +28,4 @@ def bleed_colors(frames: Words, edges: Edges) -> None:
             words[places] = nearest.colors_at(places) & RGB
         frames[tile.within(canvas)] = words.reshape(box.shape)[tile.within(box)]
 
-    in_threads(bleed_tile, split(canvas, _DISTANCE, weight=5))
+    for_each_tile(bleed_tile, canvas, _DISTANCE, _SCRATCH)

@@ -12,7 +12,6 @@ from editor.strokes.kernel.bits import Mask
 from editor.strokes.kernel.silhouette import solid_in
 from editor.strokes.painter import Painter
 from editor.strokes.style import Stroke, Style
-from editor.strokes.threads import in_threads
 from editor.strokes.tiles import Tile, edges_of
 
 _THINNEST = 0.5
@@ -43,7 +42,7 @@ class Drafts:
         style = scaled(style, shrink)
         painter = Painter(art, style, self._holes_in(art, style), outline_only)
         result = np.empty(region.shape, np.uint32)
-        in_threads(lambda tile: painter.paint(tile, result, region), painter.tiles(region))
+        painter.for_each_tile(lambda tile: painter.paint(tile, result, region), region)
         return as_pixels(result[0])
 
     def _level(self, shrink: int) -> Pixels:

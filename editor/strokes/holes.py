@@ -1,9 +1,11 @@
 """Enclosed transparent regions, found by joining each row's runs to those of the next."""
 
+import math
+
 import numpy as np
 
-from editor.strokes.kernel.bits import Mask, Places
-from editor.strokes.tiles import Edges, cut, whole
+from editor.strokes.kernel.bits import Bits, Mask, Places, changes, pack, places_of
+from editor.strokes.tiles import Edges, Tile, cut_into, surroundings, whole
 
 
 def find_holes(solid: Mask, edges: Edges) -> Mask:
@@ -14,17 +16,22 @@ def find_holes(solid: Mask, edges: Edges) -> Mask:
         size if edge == "wrap" else 0 for size, edge in zip(art.shape[1:], edges, strict=True)
     )
     seen = art.grown(*margins)
-    framed = seen.grown(1, 1)
-    blocked = cut(solid, framed, edges)
-    blocked[:, [0, -1]] = blocked[:, :, [0, -1]] = False
+    framed = surroundings(seen, seen, 1, 1)
 
     # Thanks to the empty frame, runs that pass the end of a row join only what is outside anyway.
-    flat = blocked.reshape(-1)
-    bounds = np.concatenate([[0], (flat[1:] != flat[:-1]).nonzero()[0] + 1, [len(flat)]])
-    starts, stops = bounds[0::2], bounds[1::2]
+    ends = [
+        places + 1 for places in places_of(changes(_walls(solid, seen, framed, edges), (1,))[0])
+    ]
+    bounds = np.concatenate([[0], *ends, [math.prod(framed.shape)]])
     enclosed = np.zeros(len(bounds) - 1, np.bool_)
-    enclosed[0::2] = _regions(starts, stops, framed.shape[2]) != 0
-    return np.repeat(enclosed, np.diff(bounds)).reshape(framed.shape)[art.within(framed)]
+    enclosed[0::2] = _regions(bounds[0::2], bounds[1::2], len(framed.columns)) != 0
+    return enclosed.repeat(np.diff(bounds)).reshape(framed.shape)[art.within(framed)].copy()
+
+
+def _walls(solid: Mask, seen: Tile, framed: Tile, edges: Edges) -> Bits:
+    walls = np.zeros(framed.shape, np.bool_)
+    cut_into(walls[seen.within(framed)], solid, seen, edges)
+    return pack(walls)
 
 
 def _regions(starts: Places, stops: Places, stride: int) -> Places:

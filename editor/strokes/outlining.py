@@ -12,7 +12,6 @@ from editor.strokes.kernel.silhouette import solid_in
 from editor.strokes.painter import Painter
 from editor.strokes.settling import least_padding, settle
 from editor.strokes.style import Style
-from editor.strokes.threads import in_threads
 from editor.strokes.tiles import Tile, edges_of, whole
 
 
@@ -68,7 +67,7 @@ def outline_stack(
     # Painting past a canvas that may be too small shows whether it is.
     lacking = max(0, least_padding(style, (width, height)) - padding)
     probed = canvas.grown(*(0 if edge == "wrap" else lacking for edge in edges))
-    in_threads(paint, painter.tiles(probed))
+    painter.for_each_tile(paint, probed, scratch=4 * (probed != canvas))
     if bleed:
         bleed_colors(result, edges)
     return Outlined(as_pixels(result), clipped, painter.painted)

@@ -1,6 +1,7 @@
 """Painting a settled style on any tile of a stack of frames."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -13,7 +14,16 @@ from editor.strokes.kernel.silhouette import Alphas, Silhouette, copy_alpha, lea
 from editor.strokes.parts import Part, brushwork_of
 from editor.strokes.shader import tapped
 from editor.strokes.style import Stroke, Style
-from editor.strokes.tiles import Tile, cut, cut_into, edges_of, near, split, surroundings, whole
+from editor.strokes.tiles import (
+    Tile,
+    cut,
+    cut_into,
+    edges_of,
+    for_each_tile,
+    near,
+    surroundings,
+    whole,
+)
 
 _WORTH_CROPPING = 500_000
 """Pixels in a tile."""
@@ -30,8 +40,9 @@ class Painter:
         self.painted = False
         """Whether any stroke has reached a pixel."""
 
-    def tiles(self, box: Tile) -> list[Tile]:
-        return split(box, self._work.reach, self._work.weight)
+    def for_each_tile(self, work: Callable[[Tile], None], box: Tile, scratch: int = 0) -> None:
+        """`scratch` is the bytes a pixel that `work` takes besides painting."""
+        for_each_tile(work, box, self._work.reach, self._work.scratch + scratch)
 
     def paint(self, tile: Tile, result: Words, extent: Tile) -> None:
         """Fill `tile` of `result`, a contiguous array that holds `extent`."""
@@ -105,9 +116,7 @@ class Painter:
     def _replaced(self, art: Silhouette, box: Tile, wanted: Bits) -> dict[Stroke, Bits]:
         """The pixels that each shader stroke takes."""
         return {
-            stroke: wanted
-            & art.side(False)
-            & pack(tapped(self._art, box, self._style, stroke.width))
+            stroke: wanted & art.side(False) & tapped(self._art, box, self._style, stroke.width)
             for stroke in self._work.shaded
         }
 

@@ -5,9 +5,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from editor.strokes.kernel.distance import SEAM
+from editor.strokes.kernel.distance import SEAM, bytes_a_pixel
 from editor.strokes.shader import shader_strokes
 from editor.strokes.style import Stroke, Style
+
+_MASKS = 5
+"""Bytes a pixel, for alphas and bits."""
 
 
 @dataclass(frozen=True)
@@ -45,9 +48,16 @@ class Part:
         return self.varies or self.stroke.softness > 2 or self.stroke.shape != "round"
 
     @cached_property
-    def weight(self) -> int:
-        """Roughly, its buffers as a multiple of a plain stroke's."""
-        return 1 + (self.is_thick or self.inside) + 3 * bool(self.stroke.inherit)
+    def kind(self) -> tuple[bool, bool, str]:
+        return self.inside, self.smooth, self.stroke.shape
+
+    @cached_property
+    def scratch(self) -> int:
+        """The bytes a pixel that measuring it takes."""
+        if not (self.smooth or self.varies or self.stroke.softness):
+            return 0
+        colors = self.stroke.inherit > 0 and not self.inside
+        return bytes_a_pixel(self.depth + 0.5, self.stroke.shape, colors) + 3 * self.is_thick
 
     @cached_property
     def reach(self) -> int:
@@ -68,7 +78,8 @@ class Brushwork(NamedTuple):
     reach: int
     spread: int
     """The furthest past the solid pixels that any part paints."""
-    weight: int
+    scratch: int
+    """Bytes a pixel, while a tile is painted."""
 
 
 @lru_cache(maxsize=64)
@@ -78,16 +89,26 @@ def brushwork_of(style: Style) -> Brushwork:
     for stroke in style.strokes:
         own = [p for p in parts if p.stroke == stroke and not (p.inside or p.holes_only)]
         outside += [stroke] if stroke in shaded else own[:1]
-    weight = sum(part.weight for part in parts) + (style.holes != "outline")
+    has_holes = style.holes != "outline"
+    inherits = any(part.stroke.inherit for part in parts)
+    # Thick parts of a kind share their distances, which are kept; a thin part's are not.
+    kinds = {part.kind if part.is_thick else None for part in parts}
+    scratch = sum(
+        max(part.scratch for part in parts if (part.kind if part.is_thick else None) == kind)
+        for kind in kinds
+    )
     return Brushwork(
         parts=parts,
         inside=tuple(part for part in reversed(parts) if part.inside),
         outside=tuple(outside),
         shaded=shaded,
-        inherits=any(part.stroke.inherit for part in parts),
+        inherits=inherits,
         reach=max((part.reach for part in parts), default=0),
         spread=max((p.shift + SEAM + 1 if p.inside else p.reach for p in parts), default=0),
-        weight=min(max(weight, 1), 8),
+        scratch=_MASKS
+        + scratch * (1 + (inherits and has_holes))
+        + 6 * has_holes
+        + 4 * (inherits or bool(shaded)),
     )
 
 

@@ -1,15 +1,14 @@
 """The nine-tap outline shader common in Unity projects, gaps on thin parts included."""
 
-import math
 from itertools import product
 
 import numpy as np
 
 from editor.core.pixels import Words
-from editor.strokes.kernel.bits import Mask
-from editor.strokes.kernel.silhouette import solid_in
+from editor.strokes.kernel.bits import Bits, Mask, pack, places_of
+from editor.strokes.kernel.silhouette import copy_alpha, least_solid_alpha
 from editor.strokes.style import Stroke, Style
-from editor.strokes.tiles import Edges, Tile, cut, edges_of
+from editor.strokes.tiles import Edges, Tile, cut_into, edges_of
 
 
 def shader_strokes(style: Style) -> list[Stroke]:
@@ -25,31 +24,34 @@ def width_in_percent(pixels: float, size: tuple[int, int]) -> float:
     return 100 * pixels / max(size)
 
 
-def tapped(art: Words, tile: Tile, style: Style, width: float) -> Mask:
-    """The tile's pixels for which any of the eight outer taps samples a solid alpha."""
+def tapped(art: Words, box: Tile, style: Style, width: float) -> Bits:
+    """The box's pixels for which any of the eight outer taps samples a solid alpha."""
     edges = ("clamp", "clamp") if style.canvas == "keep" else edges_of(style.canvas)
     reach_y, reach_x = (side * width / 100 for side in art.shape[1:])
-    hit = np.zeros(tile.shape, np.bool_)
+    hit = np.zeros(box.shape, np.bool_)
     for j, i in product((-1, 0, 1), repeat=2):
         if i or j:
-            hit |= _tap(art, tile, edges, j * reach_y, i * reach_x, style.precision)
-    return hit
+            _tap(hit, art, box, edges, (j * reach_y, i * reach_x), style.precision)
+    return pack(hit)
 
 
-def _tap(art: Words, tile: Tile, edges: Edges, dy: float, dx: float, precision: float) -> Mask:
-    top, left = tile.rows.start + math.floor(dy), tile.columns.start + math.floor(dx)
-    _, height, width = tile.shape
-    box = Tile(tile.frames, range(top, top + height + 1), range(left, left + width + 1))
-    texels = cut(art, box, edges)
-    solid = solid_in(texels, precision)
+def _tap(
+    hit: Mask, art: Words, box: Tile, edges: Edges, shift: tuple[float, float], precision: float
+) -> None:
+    (top, down), (left, across) = (divmod(each, 1) for each in shift)
+    top, left = box.rows.start + int(top), box.columns.start + int(left)
+    _, height, width = box.shape
+    seen = Tile(box.frames, range(top, top + height + 1), range(left, left + width + 1))
+    texels = np.empty(seen.shape, np.uint8)
+    cut_into(texels, art, seen, edges, copy_alpha)
+    solid = texels >= least_solid_alpha(precision)
     every, some = solid[:, 1:] & solid[:, :-1], solid[:, 1:] | solid[:, :-1]
-    hit: Mask = every[..., 1:] & every[..., :-1]
+    hit |= every[..., 1:] & every[..., :-1]
     # Only a sample between solid and empty texels needs interpolating.
-    mixed = np.flatnonzero((some[..., 1:] | some[..., :-1]) ^ hit)
-    frame, y, x = np.unravel_index(mixed, tile.shape)
-    a, b, c, d = (
-        (texels[frame, y + j, x + i] >> 24).astype(np.float64) for j in (0, 1) for i in (0, 1)
-    )
-    upper, lower = a + (b - a) * (dx % 1), c + (d - c) * (dx % 1)
-    hit[frame, y, x] = (upper + (lower - upper) * (dy % 1)) / 255 > precision
-    return hit
+    for mixed in places_of(pack((some[..., 1:] | some[..., :-1]) > hit)):
+        frame, y, x = np.unravel_index(mixed, box.shape)
+        a, b, c, d = (
+            texels[frame, y + j, x + i].astype(np.float64) for j in (0, 1) for i in (0, 1)
+        )
+        upper, lower = a + (b - a) * across, c + (d - c) * across
+        hit[frame, y, x] = (upper + (lower - upper) * down) / 255 > precision

@@ -31,8 +31,8 @@ def interruptible(stop: Event) -> Iterator[None]:
         _stop.reset(token)
 
 
-def in_threads(work: Callable[[T], object], items: Sequence[T]) -> None:
-    """This thread works too, and so only waits for the others at the end."""
+def in_threads(work: Callable[[T], object], items: Sequence[T], most: int) -> None:
+    """On at most `most` threads, of which this is one."""
     stop, waiting = _stop.get(), iter(items)
 
     def take_turns() -> None:
@@ -41,8 +41,7 @@ def in_threads(work: Callable[[T], object], items: Sequence[T]) -> None:
                 raise Cancelled
             work(item)
 
-    # With at most half of many tiles under way, their buffers stay within twice the image.
-    helpers = min(len(items), max(2, len(items) // 2), _limit) - 1
+    helpers = min(len(items), most, _limit) - 1
     if helpers < 1:
         return take_turns()
 

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from editor.strokes.threads import in_threads
+
 Plane = TypeVar("Plane", bound=NDArray[Any])
 
 Copy = Callable[[Any, Any], None]
@@ -18,6 +20,9 @@ Edges = tuple[str, str]
 
 _TILE_AREA = 3_000_000
 """Smaller tiles make numpy calls so short that threads spend their time handing over the GIL."""
+_SPARE_BYTES = 24_000_000
+_BATCH_BYTES = 5_000_000
+"""What a tile takes besides its planes, for the pixels that it lists."""
 
 
 class Tile(NamedTuple):
@@ -66,15 +71,25 @@ def edges_of(canvas: str) -> Edges:
     )
 
 
-def split(box: Tile, reach: int, weight: int = 1) -> list[Tile]:
-    """Even tiles: strips of one large frame, or runs of small ones.
+def for_each_tile(work: Callable[[Tile], object], box: Tile, reach: int, scratch: int) -> None:
+    """Work through `box`, whose tiles each need `scratch` bytes a pixel, out to `reach`.
 
-    Work that needs `weight` times a plain stroke's buffers gets tiles that much smaller.
+    The tiles under way take less than twice the box's own pixels, however many cores there are.
     """
-    most = _TILE_AREA // weight
+    allowance = 7 * math.prod(box.shape) + _SPARE_BYTES
+
+    def needed(tile: Tile) -> int:
+        return math.prod(tile.grown(reach, reach).shape) * scratch + _BATCH_BYTES
+
+    if needed(box) <= min(allowance, _TILE_AREA // 2 * scratch + _BATCH_BYTES):
+        return in_threads(work, [box], most=1)
+    tiles = _split(box, reach, min(_TILE_AREA, (allowance // 2 - _BATCH_BYTES) // scratch))
+    return in_threads(work, tiles, most=int(1.15 * allowance / needed(tiles[-1])))
+
+
+def _split(box: Tile, reach: int, most: int) -> list[Tile]:
+    """Even tiles of about `most` pixels: strips of one large frame, or runs of small ones."""
     area = (len(box.rows) + 2 * reach) * (len(box.columns) + 2 * reach)
-    if area * len(box.frames) <= most:
-        return [box]
     # Strips are tall enough for their margins to add little, even if that makes them narrow.
     height = max(most // len(box.columns), min(8 * reach, math.isqrt(most)), 3 * reach, 1)
     rows = _pieces(box.rows, height)

@@ -92,6 +92,19 @@ def test_follows_the_formula(seed):
     assert np.quantile(error, 0.995) < 0.1
 
 
+@pytest.mark.parametrize("width", [9, 14.5, 30])
+@pytest.mark.parametrize("is_soft", [False, True])
+def test_a_wide_stroke_on_busy_art_follows_the_formula(width, is_soft):
+    """Most of this contour lies buried under the stroke."""
+    rng = np.random.default_rng(0)
+    alpha = rng.integers(0, 256, (48, 48)) if is_soft else rng.choice([0, 255], (48, 48))
+    result = outline(white(alpha), styled("smooth", width=width))
+    alpha = padded(white(alpha), result)[..., 3]
+    distance = signed_distance(alpha, 0.5)
+    coverage = (width + 0.5 - distance).clip(0, 1) * (distance + 2).clip(0, 1)
+    assert abs(result[..., 3] - (alpha + coverage * (255 - alpha))).max() < 0.1 * 255
+
+
 def test_a_disc_grows_evenly():
     art = drawn(lambda x, y: np.hypot(x, y) - 20, 41)
     alpha = outline(art, styled("smooth", width=8))[..., 3] / 255

@@ -1,5 +1,6 @@
 """What holds for every style, on seeded random ones; and each field's own effect."""
 
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -8,8 +9,9 @@ from PIL import Image
 from scipy import ndimage
 
 from editor import Stroke, Style, outline
-from editor.strokes import Drafts, least_padding, outline_stack, settle, tiles
+from editor.strokes import Drafts, least_padding, outline_stack, painter, settle, threads, tiles
 from editor.strokes.holes import find_holes
+from editor.strokes.kernel import bits, searching
 from tests.strokes.making import (
     BLACK,
     count,
@@ -238,3 +240,37 @@ def test_a_region_wholly_inside_a_hole_is_filled():
     frame = white(np.pad(np.zeros((90, 90)), 1, constant_values=255))
     style = settle(styled(holes="fill"), [frame])
     assert (Drafts(frame).render(style, (40, 40, 8, 8)) == BLACK).all()
+
+
+@seeds
+def test_cropping_and_batching_change_nothing(seed, monkeypatch):
+    rng = np.random.default_rng(seed)
+    art = np.pad(random_art(rng, 40), [*rng.integers(0, 50, (2, 2)), (0, 0)])
+    style = random_style(rng, canvas=rng.choice(["grow", "keep", "wrap"]))
+    whole = outline(art, style)
+    monkeypatch.setattr(painter, "_WORTH_CROPPING", 0)
+    monkeypatch.setattr(bits, "_BATCH", 150)
+    monkeypatch.setattr(searching, "_CACHED", 3000)
+    monkeypatch.setattr(tiles, "_TILE_AREA", rng.choice([4000, 10**6]))
+    assert np.array_equal(outline(art, style), whole)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"width": 16},
+        {"width": 300},
+        {"softness": 40},
+        {"width": 30, "inherit": 0.5},
+        {"position": "inside"},
+        {"canvas": "keep", "shape": "square"},
+    ],
+)
+def test_even_noise_stays_within_the_memory_bound(fields, monkeypatch):
+    monkeypatch.setattr(threads, "_limit", 8)
+    art = np.random.default_rng(0).integers(0, 256, (1300, 1300, 4), np.uint8)
+    tracemalloc.start()
+    result = outline(art, styled("smooth", **fields))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert art.nbytes + peak < 4 * result.nbytes + (32 << 20)

@@ -18,7 +18,6 @@ from editor.jobs.output.marks import digest_of_files
 from editor.jobs.output.staging import Stage, Staged, discard
 from editor.sprite.model import Sprite
 from editor.sprite.outlining import OutlinedSprite, outline_sprite, outline_sprites
-from editor.strokes.style import Style
 
 _SMALL_PIXELS = 160 * 160
 _GROUP = 128
@@ -46,9 +45,19 @@ class _Opened:
     recipe: Recipe
     digest: str
     sprite: Sprite
-    styles: Sequence[Style]
     ready: dict[int, OutlinedSprite] = field(default_factory=dict)
     """The variants that were outlined together with other files."""
+
+    def __post_init__(self) -> None:
+        self.styles = self.recipe.styles_for(self.sprite)
+
+    def outlined(self, target: Target) -> OutlinedSprite:
+        result = self.ready.pop(target.variant, None) or outline_sprite(
+            self.sprite, self.styles[target.variant], self.recipe.options
+        )
+        if target is self.task.item.targets[-1]:
+            del self.sprite  # Encoding needs as much memory again.
+        return result
 
     @property
     def is_small(self) -> bool:
@@ -83,8 +92,7 @@ class Exporter:
             recipe = self._recipes[source.settings]
             # The digest comes first, so that a save during the export is seen as a change.
             digest = digest_of_files(source.paths)
-            sprite = read_sprite(Path(source.path), recipe.options)
-            opened = _Opened(task, recipe, digest, sprite, recipe.styles_for(sprite))
+            opened = _Opened(task, recipe, digest, read_sprite(Path(source.path), recipe.options))
         except Exception as error:
             return [_failure(task, error)]
         if not opened.is_small:
@@ -109,15 +117,13 @@ class Exporter:
         self, opened: _Opened, target: Target, warnings: list[str]
     ) -> tuple[Staged, Facts]:
         recipe, (source, source_id, _) = opened.recipe, opened.task.item
-        outlined = opened.ready.pop(target.variant, None) or outline_sprite(
-            opened.sprite, opened.styles[target.variant], recipe.options
-        )
+        outlined = opened.outlined(target)
         folder, slash, base = target.naming.stem.rpartition("/")
         encoded = encode_sprite(outlined.sprite, base, recipe.format)
         warnings += (*outlined.warnings, *encoded.notes)
         files = [(target.naming.final(folder + slash + name), data) for name, data in encoded.files]
         export = Export(source_id, recipe.digests[target.variant], source.stamp, opened.digest, ())
-        return self._stage.put(export, files), Facts.of(opened.sprite, outlined)
+        return self._stage.put(export, files), Facts.of(outlined)
 
 
 def _outline_together(small: Sequence[_Opened]) -> None:

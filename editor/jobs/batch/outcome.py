@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from editor.core.errors import FileError
 from editor.jobs.errors import Conflict
-from editor.sprite.model import Size, Sprite
+from editor.sprite.model import Size
 from editor.sprite.outlining import OutlinedSprite
 
 
@@ -19,9 +19,9 @@ class Facts(NamedTuple):
     after: Size
 
     @classmethod
-    def of(cls, source: Sprite, outlined: OutlinedSprite) -> "Facts":
+    def of(cls, outlined: OutlinedSprite) -> "Facts":
         methods = dict.fromkeys(each.method for each in outlined.style.strokes if each.visible)
-        piece = "cells" if outlined.grid else "first frame" if source.atlas else ""
+        piece = "cells" if outlined.grid else "first frame" if outlined.sprite.atlas else ""
         width, height = outlined.grid.cell if outlined.grid else outlined.sprite.frames[0].size
         growth = 2 * outlined.padding
         return cls(", ".join(methods), piece, (width - growth, height - growth), (width, height))

@@ -11,8 +11,8 @@ Bits = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 Places = NDArray[np.intp]
 
-_BATCH = 1 << 15
-"""Bytes of a mask whose pixels are listed at a time."""
+_BATCH = 80_000
+"""Pixels listed at a time."""
 
 
 def pack(mask: Mask | NDArray[np.uint8]) -> Bits:
@@ -30,7 +30,10 @@ def any_set(bits: Bits) -> bool:
 def places_of(bits: Bits) -> Iterator[Places]:
     """The flat indices of the set pixels, ascending, in batches that bound the memory."""
     every = (bits != 0).nonzero()[0]
-    count = math.ceil(len(every) / _BATCH)
+    total = 8 * len(every)
+    if total > _BATCH:
+        total = int(np.bitwise_count(bits.view(np.uint64)).sum())
+    count = math.ceil(total / _BATCH)
     for batch in range(count):
         busy = every[len(every) * batch // count : len(every) * (batch + 1) // count]
         within = unpack(bits.take(busy)).nonzero()[0]

@@ -4,8 +4,7 @@ Bit dilations settle most pixels at once: out of reach, or wholly covered. Only 
 plain stroke a thin band at each of its edges, are measured.
 """
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -17,8 +16,6 @@ from editor.strokes.kernel.canvas import Canvas
 from editor.strokes.kernel.distance import SEAM, Distances
 from editor.strokes.kernel.silhouette import Floats, Silhouette, alpha_of
 from editor.strokes.parts import Part
-
-Fields = Callable[[Silhouette], Distances]
 
 _SEAM_BRUSH = SEAM + 1
 _TWO_EVERY_WAY = 2.3
@@ -86,13 +83,10 @@ class Coater:
     def _patches(self, part: Part, edge: Bits, full: Bits, behind: Bits) -> Iterator[Patch]:
         edge_at_seam = part.smooth and (part.varies or part.width < 0.5 or part.shift > 0)
         full_at_seam = part.smooth and any_set(full & behind)
-        seam, fields = edge_at_seam or full_at_seam, {}
-
-        def field(of: Silhouette) -> Distances:
-            if of not in fields:
-                fields[of] = self._field(part, None if part.shift else edge, seam, of)
-            return fields[of]
-
+        if not (part.smooth or part.varies or part.stroke.softness):
+            yield from (Patch(places, words_of(part.stroke.color)) for places in places_of(full))
+            return
+        field = self._field(part, self._shape, edge, seam=edge_at_seam or full_at_seam)
         for places in places_of(edge):
             yield self._patch(part, field, places, True, edge_at_seam)
         for places in places_of(full):
@@ -124,7 +118,7 @@ class Coater:
         return self._shape.reached(inside, shape, part.depth + 1.499, offset), core
 
     def _patch(
-        self, part: Part, field: Fields, places: Places, at_edge: bool, at_seam: bool
+        self, part: Part, field: Distances, places: Places, at_edge: bool, at_seam: bool
     ) -> Patch:
         stroke = part.stroke
         colors = words_of(stroke.color)
@@ -133,7 +127,7 @@ class Coater:
             sources = places
             if part.shift:
                 sources = places - (part.offset[1] * self._art.stride + part.offset[0])
-            distance = self._distance(part, field(self._shape), sources)
+            distance = self._distance(part, field, sources)
             # Whole pixels are measured between centres, half a pixel further than to a contour.
             end = part.depth + (0.5 if part.smooth else 1)
             coverage = _clamped((end - distance) / (1 + stroke.softness))
@@ -144,11 +138,12 @@ class Coater:
                     (along * 255 + 0.5).astype(np.intp)
                 )
             if stroke.inherit:
-                nearest = self._nearest_colors(part, field, places if part.inside else sources)
+                nearest = self._nearest_colors(part, places if part.inside else sources)
                 colors = mix(colors, nearest, alpha_of(nearest) * (stroke.inherit / 255))
         home = self._home(part)
         if at_seam and len(behind := (home.solid_at(places) != part.inside).nonzero()[0]):
-            past = field(home).at(places.take(behind), behind=True)
+            seam = field if home is self._shape else self._seam_field(part)
+            past = seam.at(places.take(behind), behind=True)
             fade = np.ones(len(places), np.float32)
             fade[behind] = _clamped(SEAM - past)
             coverage = fade if coverage is None else fade * coverage
@@ -165,33 +160,34 @@ class Coater:
                 distance[behind] = -field.at(places[behind], behind=True)
         return distance
 
-    def _nearest_colors(self, part: Part, field: Fields, places: Places) -> Words:
+    def _nearest_colors(self, part: Part, places: Places) -> Words:
         assert self._art.colors is not None
         own = self._art.colors.take(places) | OPAQUE
         if part.inside:
             return own
-        return np.where(self._art.solid_at(places), own, field(self._art).colors_at(places))
+        nearest = self._field(part, self._art).colors_at(places)
+        return np.where(self._art.solid_at(places), own, nearest)
 
-    def _field(self, part: Part, band: Bits | None, seam: bool, of: Silhouette) -> Distances:
+    def _field(
+        self, part: Part, of: Silhouette, band: Bits | None = None, seam: bool = True
+    ) -> Distances:
         """A thin band is searched by itself. Thick ones share a field as deep as the deepest."""
-        measure = partial(
-            Distances, of, inside=part.inside, smooth=part.smooth, shape=part.stroke.shape
-        )
         if not part.is_thick:
-            near = max(0, part.width - 1.5)
-            return measure(far=part.depth + 0.5, near=near, band=band, seam=seam)
-        key = of, _kind(part)
-        if key not in self._shared:
-            alike = [each for each in self._parts if each.is_thick and _kind(each) == key[1]]
+            near, band = max(0, part.width - 1.5), None if part.shift else band
+            return Distances(of, *part.kind, far=part.depth + 0.5, near=near, band=band, seam=seam)
+        if (key := (of, part.kind)) not in self._shared:
+            alike = [each for each in self._parts if each.is_thick and each.kind == part.kind]
             colors = not part.inside and any(each.stroke.inherit for each in alike)
             far = max(each.depth for each in alike) + 0.5
-            self._shared[key] = measure(far=far, dense=True, colors=colors)
+            self._shared[key] = Distances(of, *part.kind, far=far, dense=True, colors=colors)
         return self._shared[key]
+
+    def _seam_field(self, part: Part) -> Distances:
+        """Behind the art's own contour, which also runs around filled holes."""
+        if part.kind not in self._shared:
+            self._shared[part.kind] = Distances(self._art, *part.kind, far=SEAM)
+        return self._shared[part.kind]
 
 
 def _clamped(values: Floats) -> Floats:
     return values.clip(0, 1, out=values)
-
-
-def _kind(part: Part) -> tuple[bool, bool, str]:
-    return part.inside, part.smooth, part.stroke.shape

@@ -13,7 +13,15 @@ from numpy.typing import NDArray
 
 from editor.core.pixels import OPAQUE, RGB, Words
 from editor.strokes.kernel.bits import Bits, Places, dilate
-from editor.strokes.kernel.searching import BATCH, NARROW, Closeness, best_around, best_in_runs
+from editor.strokes.kernel.searching import (
+    BATCH,
+    NARROW,
+    Closeness,
+    best_around,
+    best_in_runs,
+    relax,
+    spread_everywhere,
+)
 from editor.strokes.kernel.silhouette import Crossings, Floats, Silhouette
 
 SEAM = 2
@@ -36,10 +44,10 @@ class Distances:
     def __init__(
         self,
         silhouette: Silhouette,
-        *,
         inside: bool,
         smooth: bool,
         shape: str,
+        *,
         far: float,
         near: float = 0,
         dense: bool = False,
@@ -75,10 +83,9 @@ class Distances:
             lengths = [n for n in lengths if n <= SEAM]
         self._cast(self._image, (1, stride), lengths)
         if dense:
-            down, across = np.split(self._image, 2)
-            self._spread(down, 1)
-            self._spread(across, stride)
-            np.maximum(down, across, out=down)
+            planes = self._image.reshape(2, -1)[:, self._margin : -self._margin]
+            down, across = planes.reshape(2, -1, stride)
+            spread_everywhere(down, across, _sideways(far), self._cost(1))
 
     def at(self, places: Places, behind: bool = False) -> Floats:
         """With `behind`, for pixels on the other side."""
@@ -161,7 +168,7 @@ class Distances:
         allowance = np.float32(_SLANT_OVERSHOOT * self._scale if self._round else 0)
         top = slanted * allowance + np.float32(self._top + 0.5)
 
-        batch = max(1, BATCH // max(1, len(places)))
+        batch = max(1, 2 * BATCH // image.itemsize // len(places))
         for first in range(0, len(lengths), batch):
             some = np.array(lengths[first : first + batch])[:, None]
             measure = gaps + some.astype(np.float32)
@@ -175,11 +182,6 @@ class Distances:
             targets += places
             np.maximum.at(image, targets.ravel(), closeness.ravel())
 
-    def _spread(self, rays: Closeness, across: int) -> None:
-        """Carry every ray sideways. The odd numbers sum to the squares, so this is exact."""
-        for k in range(1, _sideways(self._far) + 1):
-            _relax(rays, across, self._cost(2 * k - 1))
-
     def _chamfer(self, steps: tuple[int, ...], lengths: list[int]) -> Closeness:
         """Count the steps to the contour, in strides that double."""
         image = np.zeros(self._length, self._dtype)
@@ -187,20 +189,18 @@ class Distances:
             self._cast(image, steps[start : start + 2], lengths)
         for step in steps:
             for power in range(int(self._far).bit_length()):
-                _relax(image, step << power, self._cost(1 << power))
+                relax(image, step << power, self._cost(1 << power))
         return image
+
+
+def bytes_a_pixel(far: float, shape: str, colors: bool) -> int:
+    """The memory that `Distances` takes."""
+    return 2 * np.dtype(_fixed_point(far, 1 + (shape == "round"), colors)[0]).itemsize
 
 
 def _sideways(far: float) -> int:
     """A crossing only serves directions within 45° of its axis; the other axis has the rest."""
     return min(round(far * math.sqrt(0.5) + 0.25), math.ceil(far) - 1)
-
-
-def _relax(image: Closeness, step: int, cost: int) -> None:
-    """Let each pixel take the closeness `step` to either side of it, less `cost`."""
-    moved = np.maximum(image[: -2 * step], image[2 * step :])
-    moved -= cost
-    np.maximum(image[step:-step], moved, out=image[step:-step])
 
 
 def _steps(shape: str, stride: int) -> tuple[int, ...]:

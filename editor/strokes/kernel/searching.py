@@ -1,7 +1,7 @@
 """The best of the rays that pass each side of a pixel. A ray `k` pixels away costs `k²` units.
 
 Narrow searches gather one pixel at a time. Wide ones gather whole runs of memory, which costs
-about six such gathers however long the run is.
+about six such gathers however long the run is. Where most pixels are wanted, the rays are spread.
 """
 
 from functools import lru_cache
@@ -20,6 +20,9 @@ NARROW = 5
 """Pixels to each side, up to which `best_around` is the quicker."""
 
 _BLOCK = 8
+_CACHED = 1_000_000
+"""Bytes of a block that is passed over many times."""
+_LEAST_COLUMNS = 64
 
 
 def best_around(
@@ -53,6 +56,36 @@ def best_in_runs(image: Closeness, start: int, places: Places, side: int, unit: 
         found -= costs[: len(found)]
         best[at : at + batch] = _best_of_each(found, length)
     return best
+
+
+def spread_everywhere(down: Closeness, across: Closeness, side: int, unit: int) -> None:
+    """Leave each pixel's best in `down`, from its rays along y and the rays `across`."""
+    height, width = down.shape
+    rows, columns = (max(1, _CACHED // down.itemsize // each) for each in (width, height))
+    for top in range(0, height, rows):
+        _spread(down[top : top + rows], down[top : top + rows], 1, side, unit)
+    columns = max(columns, _LEAST_COLUMNS)
+    for left in range(0, width, columns):
+        rays = across[:, left : left + columns]
+        _spread(rays, down[:, left : left + columns], rays.shape[1], side, unit)
+
+
+def _spread(rays: Closeness, best: Closeness, step: int, side: int, unit: int) -> None:
+    """Carry a block's rays sideways. The odd numbers sum to the squares, so this is exact."""
+    padded = np.zeros(rays.size + 2 * step, rays.dtype)
+    block = padded[step:-step].reshape(rays.shape)
+    block[:] = rays
+    if block.max():
+        for k in range(1, side + 1):
+            relax(padded, step, (2 * k - 1) * unit)
+        np.maximum(best, block, out=best)
+
+
+def relax(image: Closeness, step: int, cost: int) -> None:
+    """Let each pixel take the closeness `step` to either side of it, less `cost`."""
+    moved = np.maximum(image[: -2 * step], image[2 * step :])
+    moved -= cost
+    np.maximum(image[step:-step], moved, out=image[step:-step])
 
 
 def _best_of_each(runs: Closeness, length: int) -> Closeness:

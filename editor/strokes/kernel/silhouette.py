@@ -25,9 +25,9 @@ def alpha_of(words: Words) -> Floats:
 
 def copy_alpha(alphas: Alphas, words: Words) -> None:
     """numpy narrows words several times faster than it picks out every fourth byte."""
-    channels = words.view(np.uint8)
-    np.copyto(alphas[..., :-1], channels[..., 3:-1].view(np.uint32), casting="unsafe")
-    alphas[..., -1] = channels[..., -1]
+    channels, last = words.view(np.uint8), words.shape[-1] - 1
+    np.copyto(alphas[..., :last], channels[..., 3:-1].view(np.uint32), casting="unsafe")
+    alphas[..., last:] = channels[..., -1:]
 
 
 def solid_in(words: Words, precision: float) -> Mask:

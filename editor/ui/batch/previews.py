@@ -91,7 +91,7 @@ def _preview(key: Hashable, path: str, recipe: Recipe, ratio: float) -> Preview:
     scale = SIDE * ratio / max(max(image.shape[:2]) for image in images)
     pictures = tuple(_thumbnail(image, scale, ratio) for image in images)
     warnings = (*sprite.notes, *(warning for result in results for warning in result.warnings))
-    return Preview(key, pictures, Outcome(path, (), Facts.of(sprite, results[0]), warnings))
+    return Preview(key, pictures, Outcome(path, (), Facts.of(results[0]), warnings))
 
 
 def _thumbnail(pixels: Pixels, scale: float, ratio: float) -> QImage:

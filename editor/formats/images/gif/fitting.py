@@ -46,7 +46,8 @@ def reduce(sprite: Sprite) -> Sprite:
     hard = [_hard_edged(frame.pixels) for frame in sprite.frames]
     if any(len(_colors(pixels)) > PALETTE_SIZE for pixels in hard):
         palette = _common_palette(hard)
-        hard = [_snapped(pixels, palette) for pixels in hard]
+        for pixels in hard:
+            _snap(pixels, palette)
     frames = tuple(
         replace(frame, pixels=pixels, duration=delay * _TICK)
         for frame, pixels, delay in zip(sprite.frames, hard, delays(sprite.frames), strict=True)
@@ -82,8 +83,8 @@ def _common_palette(images: list[Pixels]) -> Words:
     return distinct(as_words(np.asarray(quantized.convert("RGBA"))))
 
 
-def _snapped(pixels: Pixels, palette: Words) -> Pixels:
-    """Each visible pixel as its nearest palette colour. Pillow's mapping drops two bits."""
+def _snap(pixels: Pixels, palette: Words) -> None:
+    """Give each visible pixel its nearest palette colour. Pillow's mapping drops two bits."""
     words = as_words(pixels)
     colors = distinct(words)
     choices = as_pixels(palette)[:, :3].astype(np.float32)
@@ -92,7 +93,5 @@ def _snapped(pixels: Pixels, palette: Words) -> Pixels:
         wanted = as_pixels(colors[some])[:, :3].astype(np.float32)
         nearest[some] = palette[((choices**2).sum(1) - 2 * wanted @ choices.T).argmin(1)]
     nearest[colors == 0] = 0
-    snapped = np.empty_like(words)
     for rows in strips(*words.shape):
-        snapped[rows] = nearest[colors.searchsorted(words[rows])]
-    return as_pixels(snapped)
+        words[rows] = nearest[colors.searchsorted(words[rows])]
