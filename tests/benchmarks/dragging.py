@@ -57,7 +57,7 @@ CASES = (
     Case("2,048 px at 1:1", LARGE / "goblin.png", PLAIN, keys="1", has_target=True),
     Case("5,000 px", LARGE / "free-gophers/1.png", EVERY),
     Case("1,704 cells", SHEET, PLAIN, {"grid": (16, 16), "spacing": 1}, width=1, reach=0.55),
-    Case("that sheet as one image", SHEET, PLAIN[:1], width=1, reach=0.55),
+    Case("that sheet as one image", SHEET, PLAIN[:1], {"grid": None}, width=1, reach=0.55),
     Case("an atlas", ART / "atlases/xml/spaceshooter/sheet.xml", PLAIN[:1]),
     Case(
         "a playing GIF",

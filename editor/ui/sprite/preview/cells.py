@@ -14,8 +14,8 @@ from editor.strokes import Style, outline_stack
 from editor.strokes.drafts import scaled
 from editor.ui.sprite.preview.picture import Patch
 
-_SMALLEST_CELL = 8
-"""Below this, rounding a cell's size would visibly stretch its art."""
+_SMALLEST_CELL = 5
+"""Below this, rounding a cell's size would cut off its stroke."""
 
 
 class CellDrafts:
