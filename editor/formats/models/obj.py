@@ -1,17 +1,18 @@
 """Wavefront OBJ. Each object or group is a node, with a part for each of its materials."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 import numpy as np
 
 from editor.core.errors import RimlineError
-from editor.core.limits import MAX_TRIANGLES, check_triangles
+from editor.core.limits import check_triangles
+from editor.formats.models.limits import check_least_triangles, chunks_of, word_starts
 from editor.formats.models.mtl import Libraries, TiledMaterial, statement
 from editor.formats.models.polygons import triangulate
 from editor.formats.models.source import Source
-from editor.formats.models.surface import Vertices, make_primitive, welded
+from editor.formats.models.surface import Vertices, check_corners, make_primitive, welded
 from editor.formats.models.textures import upright
 from editor.scene.geometry import Floats, Ints
 from editor.scene.material import PLAIN, Material, srgb_to_linear
@@ -37,7 +38,8 @@ class _Statements:
 
 
 def read(source: Source) -> Model:
-    _check_face_count(source.path)
+    with source.path.open("rb") as file:
+        check_least_triangles(map(_least_triangles, chunks_of(file)))
     found = _scan(source)
     libraries = Libraries(source, found.rows["mtllib"])
     points = _points(found.rows["v"])
@@ -56,13 +58,16 @@ def read(source: Source) -> Model:
     return Model(tuple(nodes), tuple(parts))
 
 
-def _check_face_count(path: Path) -> None:
-    """There is no header, but counting face lines takes a moment and no memory."""
-    count = 0
-    with path.open("rb") as file:
-        while chunk := file.read(1 << 20):
-            if (count := count + chunk.count(b"\nf ")) > MAX_TRIANGLES:
-                raise RimlineError(f"it is over the limit of {MAX_TRIANGLES:,} triangles")
+def _least_triangles(chunk: bytes) -> int:
+    """There is no header, but the words on face lines can be counted in a moment."""
+    text = b"\n" + re.sub(rb"#.*", b"", chunk.replace(b"\r", b"\n")).replace(b"\\", b" ") + b"  "
+    letters = np.frombuffer(text, np.uint8)
+    lines = np.flatnonzero(letters == ord("\n"))
+    is_face = (letters[lines + 1] == ord("f")) & (letters[lines + 2] <= ord(" "))
+    if not is_face.any():
+        return 0
+    words = np.add.reduceat(word_starts(text), lines, dtype=np.int32)
+    return int(np.maximum(words[is_face] - 3, 0).sum())
 
 
 def _scan(source: Source) -> _Statements:
@@ -133,8 +138,7 @@ def _primitive(
     faces: _Faces, points: Vertices, uvs: Floats, normals: Floats, tiled: TiledMaterial
 ) -> Primitive | None:
     corners, sizes = _corners(faces)
-    if ((corners[:, 0] < 0) | (corners[:, 0] >= len(points.positions))).any():
-        raise RimlineError("a face names a vertex that does not exist")
+    check_corners(corners[:, 0], len(points.positions))
     triangles, _ = triangulate(points.positions[corners[:, 0]], np.cumsum(sizes) - sizes, sizes)
     if not len(triangles):
         return None

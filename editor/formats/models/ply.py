@@ -6,10 +6,23 @@ import numpy as np
 
 from editor.core.errors import RimlineError
 from editor.core.limits import check_triangles
-from editor.formats.models.ply_elements import Column, Header, read_header, read_tables
+from editor.formats.models.limits import check_least_triangles
+from editor.formats.models.ply_elements import (
+    Column,
+    Header,
+    least_corners,
+    read_header,
+    read_tables,
+)
 from editor.formats.models.polygons import triangulate
 from editor.formats.models.source import Source
-from editor.formats.models.surface import Vertices, make_primitive, single_part, welded
+from editor.formats.models.surface import (
+    Vertices,
+    check_corners,
+    make_primitive,
+    single_part,
+    welded,
+)
 from editor.formats.models.textures import Images, upright
 from editor.scene.geometry import Floats
 from editor.scene.material import PLAIN, Material, Texture, srgb_to_linear
@@ -25,14 +38,14 @@ def read(source: Source) -> Model:
         check_triangles(count)
         if not count:
             raise RimlineError("the file holds points and no faces")
+        check_least_triangles([least_corners(header, file) - 2 * count])
         tables = dict(read_tables(header, file.read()))
     faces, vertices = tables["face"], _vertices(tables.get("vertex", {}))
     rings = faces.get("vertex_indices") or faces.get("vertex_index")
     if rings is None:
         raise RimlineError("its faces have no vertex_indices")
     corners = rings.values.astype(np.intp)
-    if ((corners < 0) | (corners >= len(vertices.positions))).any():
-        raise RimlineError("a face names a vertex that does not exist")
+    check_corners(corners, len(vertices.positions))
     starts = np.cumsum(rings.lengths) - rings.lengths
     triangles, owners = triangulate(vertices.positions[corners], starts, rings.lengths)
     if not len(triangles):

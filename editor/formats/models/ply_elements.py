@@ -1,5 +1,6 @@
 """The PLY container: named tables of numbers and lists, as text or binary."""
 
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from editor.core.errors import RimlineError
+from editor.formats.models.limits import chunks_of, word_starts
 from editor.scene.geometry import Ints
 
 _LONGEST_HEADER = 1 << 20
@@ -17,6 +19,7 @@ _OLD_TYPES = {
     **{"int": "i4", "uint": "u4", "float": "f4", "double": "f8"},
 }
 _TYPES = _OLD_TYPES | {np.dtype(code).name: code for code in _OLD_TYPES.values()}
+_VALUES_A_CORNER = {"vertex_indices": 1, "vertex_index": 1, "texcoord": 2}
 _BYTE_ORDERS = {"ascii": "", "binary_little_endian": "<", "binary_big_endian": ">"}
 
 
@@ -74,6 +77,29 @@ def read_header(file: BinaryIO) -> Header:
         except (LookupError, ValueError):
             raise RimlineError(f"the PLY header has a bad line: {line[:80]!r}") from None
     return Header(order, elements, comments)
+
+
+def least_corners(header: Header, file: BinaryIO) -> int:
+    """The faces' corners, from the room that the data leaves for them; 0 beside other lists."""
+
+    def size(code: str) -> int:
+        return np.dtype(code).itemsize if header.byte_order else 1
+
+    fixed = corner = 0
+    for element in header.elements:
+        for each in element.properties if element.count else ():
+            fixed += element.count * size(each.length_type or each.type)
+            if each.length_type:
+                if element.name != "face" or each.name not in _VALUES_A_CORNER:
+                    return 0
+                corner += _VALUES_A_CORNER[each.name] * size(each.type)
+    start = file.tell()
+    if header.byte_order:
+        room = file.seek(0, os.SEEK_END) - start
+    else:
+        room = sum(int(np.count_nonzero(word_starts(chunk))) for chunk in chunks_of(file))
+    file.seek(start)
+    return (room - fixed) // corner if corner else 0
 
 
 def read_tables(header: Header, data: bytes) -> Iterator[tuple[str, dict[str, Column]]]:

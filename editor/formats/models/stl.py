@@ -6,6 +6,7 @@ import numpy as np
 
 from editor.core.errors import RimlineError
 from editor.core.limits import check_triangles
+from editor.formats.models.limits import check_least_triangles, chunks_of
 from editor.formats.models.source import Source
 from editor.formats.models.surface import Vertices, make_primitive, single_part
 from editor.scene.geometry import Floats
@@ -25,6 +26,8 @@ def read(source: Source) -> Model:
     room = (source.path.stat().st_size - _HEADER) // _FACET.itemsize
     # Binary files may start with "solid" too, but their count has a zero byte.
     if _TEXT.match(head):
+        with source.path.open("rb") as file:
+            check_least_triangles(chunk.lower().count(b"endfacet") for chunk in chunks_of(file))
         corners = _text_corners(source.path.read_bytes().lower())
     elif count > room:
         raise RimlineError("not an STL file, or cut short")
@@ -38,8 +41,8 @@ def read(source: Source) -> Model:
 
 
 def _text_corners(text: bytes) -> Floats:
-    check_triangles(text.count(b"endfacet"))
     lines = _VERTEX.findall(text, max(text.find(b"outer"), 0))
+    check_triangles(len(lines) // 3)
     if len(lines) % 3 or b"endsolid" not in text[text.rfind(b"vertex") + 1 :]:
         raise RimlineError("the STL file is cut short")
     try:

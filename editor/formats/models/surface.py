@@ -14,9 +14,6 @@ from editor.scene.nodes import ROOT, Node
 from editor.scene.normals import creased_normals, distinct, face_normals, row_keys
 from editor.scene.primitive import Morphs, Primitive
 
-_MAX_MORPH_OFFSETS = 50_000_000
-_MAX_PARTS = 100_000
-
 
 @dataclass(frozen=True, eq=False)
 class Vertices:
@@ -76,27 +73,18 @@ def welded(points: Vertices, corners: Ints, **by_corner: Floats | None) -> tuple
     return replace(points.taken(corners[firsts]), **own), places.reshape(-1, 3)
 
 
-def check_morphs(offsets: int) -> None:
-    if offsets > _MAX_MORPH_OFFSETS:
-        raise RimlineError(
-            f"{offsets:,} morph offsets (targets times vertices) are over the limit of "
-            f"{_MAX_MORPH_OFFSETS:,}"
-        )
-
-
-def check_parts(count: int) -> None:
-    if count > _MAX_PARTS:
-        raise RimlineError(f"{count:,} parts are over the limit of {_MAX_PARTS:,}")
-
-
 def single_part(source: Source, primitive: Primitive) -> Model:
     return Model((Node(source.path.stem),), (Part(ROOT, primitive),))
 
 
+def check_corners(corners: Ints, vertices: int) -> None:
+    if corners.size and (corners.min() < 0 or corners.max() >= vertices):
+        raise RimlineError("a face names a vertex that does not exist")
+
+
 def used_rows(triangles: Ints, count: int) -> tuple[Ints | slice, Ints]:
     """Which of `count` vertices the triangles use, and the triangles as places among those."""
-    if triangles.min() < 0 or triangles.max() >= count:
-        raise RimlineError("a face names a vertex that does not exist")
+    check_corners(triangles, count)
     if triangles.size < count:
         rows, places = np.unique(triangles, return_inverse=True)
         return rows, places.reshape(-1, 3)

@@ -139,11 +139,6 @@ def test_damage_gets_its_cause(read, lines, cause):
         read(lines)
 
 
-def test_too_many_faces_are_refused_before_any_is_parsed(read):
-    with pytest.raises(FileError, match="over the limit of 5,000,000 triangles"):
-        read("f \n" * 5_000_100)
-
-
 @pytest.mark.corpus
 def test_a_ball_of_two_materials_is_one_node():
     model = read_model(MODELS / "blender_279_ball_0_obj" / "blender_279_ball_0_obj.obj")

@@ -6,7 +6,7 @@ import numpy as np
 import ufbx
 
 from editor.formats.models.fbx.binding import floats, integers, matrix
-from editor.formats.models.surface import check_morphs
+from editor.formats.models.limits import check_morphs
 from editor.scene.geometry import Floats, Ints
 from editor.scene.model import Skin
 

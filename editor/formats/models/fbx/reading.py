@@ -7,7 +7,7 @@ from pathlib import Path
 from editor.core.child import call_in_child
 from editor.core.endings import Crashed
 from editor.core.errors import RimlineError
-from editor.core.limits import MAX_TRIANGLES
+from editor.formats.models.limits import check_least_triangles
 from editor.formats.models.source import Source, read_with
 from editor.scene.model import Model
 
@@ -30,8 +30,7 @@ def _check_headers(path: Path) -> None:
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
         counts = _CORNER_COUNT.findall(data)
     corners = sum(int(text or 0) + int.from_bytes(binary, "little") for binary, text in counts)
-    if corners > 3 * MAX_TRIANGLES:
-        raise RimlineError(f"it is over the limit of {MAX_TRIANGLES:,} triangles")
+    check_least_triangles([-(-corners // 3)])
 
 
 def _read_here(path: Path) -> Model:

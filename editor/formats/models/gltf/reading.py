@@ -11,8 +11,8 @@ from editor.formats.models.gltf.clips import read_clips
 from editor.formats.models.gltf.document import Document, Json, numbers
 from editor.formats.models.gltf.materials import Materials
 from editor.formats.models.gltf.meshes import morph_offsets, read_primitive, triangle_count
+from editor.formats.models.limits import check_morphs, check_parts
 from editor.formats.models.source import Source
-from editor.formats.models.surface import check_morphs, check_parts
 from editor.scene.model import Model, Part, Skin
 from editor.scene.nodes import ROOT, Node
 from editor.scene.primitive import Primitive
