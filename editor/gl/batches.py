@@ -18,13 +18,9 @@ _SHELL_TRIANGLES, _SHELL_PARTS = 50_000, 200
 """In a larger model, looking for closed shells would hold up the first frame."""
 
 
-def is_skinned(part: Part) -> bool:
-    return part.skin is not None and part.primitive.joints is not None
-
-
 def _joints(part: Part, slot: int) -> Floats:
     """Each vertex's places in `Pose.matrices`."""
-    joints = part.primitive.joints if is_skinned(part) else None
+    joints = part.primitive.joints if part.is_skinned else None
     return np.add(np.zeros((len(part.primitive.positions), 1)) if joints is None else joints, slot)
 
 
@@ -36,9 +32,7 @@ _ATTRIBUTES: Mapping[str, Callable[[Part, int], Floats | None]] = {
     "in_uv": lambda part, _: part.primitive.uvs,
     "in_color": lambda part, _: part.primitive.colors,
     "in_tangent": lambda part, _: part.primitive.tangents,
-    "in_bump_uv": lambda part, _: (
-        part.primitive.uvs if part.primitive.normal_uvs is None else part.primitive.normal_uvs
-    ),
+    "in_bump_uv": lambda part, _: part.primitive.bump_uvs,
 }
 
 
@@ -53,10 +47,10 @@ class Batch:
         self._parts = {index: (model.parts[index], model.slots[index]) for index in members}
         first = model.parts[members[0]]
         self.material = first.primitive.material
-        self.skinned = is_skinned(first)
+        self.skinned = first.is_skinned
         self.tinted = first.primitive.colors is not None
         self.has_uvs = first.primitive.uvs is not None
-        self.has_bump_uvs = self.has_uvs or first.primitive.normal_uvs is not None
+        self.has_bump_uvs = first.primitive.bump_uvs is not None
 
         counts = [len(part.primitive.positions) for part, _ in self._parts.values()]
         self._first_vertices = dict(zip(members, accumulate(counts, initial=0), strict=False))
@@ -123,7 +117,7 @@ def batches_of(context: moderngl.Context, model: Model) -> list[Batch]:
         primitive = part.primitive
         optional = (primitive.uvs, primitive.normal_uvs, primitive.colors)
         if len(primitive.triangles):
-            kind = (primitive.material, is_skinned(part), *(each is None for each in optional))
+            kind = (primitive.material, part.is_skinned, *(each is None for each in optional))
             groups[kind].append(index)
     find_shells = model.triangle_count <= _SHELL_TRIANGLES and len(model.parts) <= _SHELL_PARTS
     return [Batch(context, model, members, find_shells) for members in groups.values()]

@@ -26,7 +26,7 @@ class Canvas:
         self.scene = context.framebuffer([self.color], self._depth())
 
     @cached_property
-    def colors(self) -> moderngl.Framebuffer:
+    def without_depth(self) -> moderngl.Framebuffer:
         """To copy from: a copy with depth fails where the target's depth format differs."""
         return self._context.framebuffer([self.color])
 

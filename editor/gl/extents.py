@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from editor.gl.batches import is_skinned
 from editor.scene.geometry import Floats, Ints, bounds_of, corners
 from editor.scene.model import Model, Part, Pose
 
@@ -56,7 +55,7 @@ class Extents:
 def _boxes(part: Part) -> tuple[Ints, Floats]:
     """The joints that move the part, and a (2, 3) box for each."""
     primitive = part.primitive
-    if not is_skinned(part) or primitive.joints is None or primitive.weights is None:
+    if part.skin is None or primitive.joints is None or primitive.weights is None:
         return np.zeros(1, int), bounds_of([primitive.positions])[None]
     vertices, columns = np.nonzero(primitive.weights)
     joints = primitive.joints[vertices, columns]

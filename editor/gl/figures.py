@@ -64,11 +64,8 @@ class Figure:
 
     @property
     def outlined(self) -> bool:
-        style = self.style
-        return bool(self.selected and style.outline_width) and style.highlight in (
-            "both",
-            "outline",
-        )
+        wanted = self.style.highlight in ("both", "outline")
+        return wanted and bool(self.selected and self.style.outline_width)
 
     @property
     def rimmed(self) -> bool:

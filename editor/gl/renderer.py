@@ -69,7 +69,7 @@ class Renderer:
         target.use()
         target.clear(red, green, blue, 1)
         target.scissor = busy_area(figures, projection, size, pixel_ratio)
-        self.context.copy_framebuffer(target, canvas.colors)
+        self.context.copy_framebuffer(target, canvas.without_depth)
         target.scissor = (0, 0, *size)
 
     def image(
@@ -88,7 +88,7 @@ class Renderer:
         factor = 1 if hard else _supersampling(size, widest)
         # The margin holds what an outline reaches from beyond the tile.
         margin = math.ceil(widest) + 1
-        tile = _share(width, _TILE // factor), _share(height, _TILE // factor)
+        tile = _tile_length(width, _TILE // factor), _tile_length(height, _TILE // factor)
         padded = tile[0] + 2 * margin, tile[1] + 2 * margin
         # Eight bits would lose the colour of faint edges.
         canvas = self._canvas_for((padded[0] * factor, padded[1] * factor), not hard, "f2")
@@ -103,9 +103,8 @@ class Renderer:
             draw_frame(self._surfaces(window, maps, feathered=False), canvas, figures, factor)
             self._develop(canvas, developed, factor, margin)
             found = np.frombuffer(developed.read(components=4), np.uint8).reshape(tile[1], -1, 4)
-            pixels[top : top + tile[1], left : left + tile[0]] = found[
-                : height - top, : width - left
-            ]
+            kept = found[: height - top, : width - left]
+            pixels[top : top + tile[1], left : left + tile[0]] = kept
         return pixels
 
     def _develop(
@@ -150,7 +149,7 @@ def _supersampling(size: Size, outline_width: float) -> int:
     return 2 if area <= 2048**2 else 1
 
 
-def _share(length: int, most: int) -> int:
+def _tile_length(length: int, most: int) -> int:
     """The length of each of the fewest equal tiles that cover `length`."""
     return math.ceil(length / math.ceil(length / most))
 

@@ -1,13 +1,13 @@
 """Finds closed surfaces, whose back faces cannot be seen from outside and need no shading."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from editor.scene.normals import components, row_keys
+from editor.scene.geometry import Flags
+from editor.scene.grouping import components, row_keys
 from editor.scene.primitive import Primitive
 
 
-def closed_triangles(primitive: Primitive) -> NDArray[np.bool_]:
+def closed_triangles(primitive: Primitive) -> Flags:
     """Whether each triangle is on a shell that has no hole, and faces outwards."""
     places = np.unique(row_keys(primitive.positions), return_inverse=True)[1]
     corners = places[primitive.triangles].astype(np.int64)

@@ -76,7 +76,8 @@ class Surfaces:
         coverage = (_ALPHA_TO_COVERAGE, _ALPHA_TO_ONE) if feathered else ()
         for switch in coverage:
             context.enable_direct(switch)
-        for context.cull_face in hidden_sides:
+        for side in hidden_sides:
+            context.cull_face = side
             for start, end, mirrored, closed in runs:
                 culled = blended or not material.double_sided or (closed and figure.is_whole)
                 context.enable_only(switches | (moderngl.CULL_FACE if culled else 0))

@@ -31,6 +31,10 @@ class Part:
     primitive: Primitive
     skin: int | None = None
 
+    @property
+    def is_skinned(self) -> bool:
+        return self.skin is not None and self.primitive.joints is not None
+
 
 @dataclass(frozen=True, eq=False)
 class Pose:

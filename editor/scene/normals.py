@@ -3,8 +3,9 @@
 import numpy as np
 
 from editor.scene.geometry import Floats, Ints, unit
+from editor.scene.grouping import components, row_keys, summed
 
-CREASE = 40
+_CREASE = 40
 """Degrees between two faces, above which their edge is hard."""
 
 
@@ -23,31 +24,6 @@ def creased_normals(positions: Floats, triangles: Ints) -> tuple[Floats, Ints]:
     return normals.astype(np.float32), fans.reshape(-1, 3)
 
 
-def summed(rows: Floats, groups: Ints, count: int) -> Floats:
-    """The sum of the rows in each of `count` groups."""
-    return np.column_stack([np.bincount(groups, column, count) for column in rows.T])
-
-
-def distinct(keys: Ints) -> tuple[Ints, Ints]:
-    """Where each different key first appears, in order, and which of those every key is."""
-    _, firsts, kinds = np.unique(keys, return_index=True, return_inverse=True)
-    order = np.argsort(firsts)
-    ranks = np.empty_like(order)
-    ranks[order] = np.arange(len(order))
-    return firsts[order], ranks[kinds]
-
-
-def row_keys(*tables: Floats) -> Ints:
-    """A 64-bit hash of each row of the tables, side by side."""
-    keys = np.zeros(len(tables[0]), np.uint64)
-    for table in tables:
-        for column in table.T:
-            keys += (column.astype(np.float32) + np.float32(0)).view(np.uint32)  # -0 becomes 0.
-            keys *= np.uint64(0x9E3779B97F4A7C15)
-            keys ^= keys >> np.uint64(29)
-    return keys
-
-
 def _corner_angles(points: Floats) -> Floats:
     edges = unit(np.roll(points, -1, axis=1) - points)
     cosines = -np.einsum("tci,tci->tc", edges, np.roll(edges, 1, axis=1))
@@ -62,19 +38,8 @@ def _smooth_fans(places: Ints, faces: Floats) -> Ints:
     order = np.argsort(edges)
     shared = np.flatnonzero(edges[order[1:]] == edges[order[:-1]])
     one, other = order[shared], order[shared + 1]
-    soft = np.einsum("ni,ni->n", faces[one // 3], faces[other // 3]) > np.cos(np.radians(CREASE))
+    soft = np.einsum("ni,ni->n", faces[one // 3], faces[other // 3]) > np.cos(np.radians(_CREASE))
     soft &= start[one] == end[other]
     one, other = one[soft], other[soft]
     after_one, after_other = (each - each % 3 + (each + 1) % 3 for each in (one, other))
     return components(np.r_[one, after_one], np.r_[after_other, other], len(start))
-
-
-def components(one: Ints, other: Ints, count: int) -> Ints:
-    """The lowest member of the group that the links (one, other) put each item in."""
-    labels = np.arange(count)
-    while (apart := labels[one] != labels[other]).any():
-        one, other = labels[one[apart]], labels[other[apart]]
-        np.minimum.at(labels, np.maximum(one, other), np.minimum(one, other))
-        while ((shorter := labels[labels]) != labels).any():
-            labels = shorter
-    return labels

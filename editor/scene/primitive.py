@@ -40,13 +40,17 @@ class Primitive:
     """(n, 4), adding up to 1."""
     morphs: Morphs | None = None
 
+    @property
+    def bump_uvs(self) -> Floats | None:
+        """Those that the normal map is read at."""
+        return self.uvs if self.normal_uvs is None else self.normal_uvs
+
     @cached_property
     def tangents(self) -> Floats:
         """(n, 4): along u, and the sign that turns normal × tangent towards the image's top."""
         if self.file_tangents is not None:
             return self.file_tangents
-        uvs = self.uvs if self.normal_uvs is None else self.normal_uvs
-        return computed_tangents(self.positions, self.normals, uvs, self.triangles)
+        return computed_tangents(self.positions, self.normals, self.bump_uvs, self.triangles)
 
     def morphed_positions(self, weights: Floats | None) -> Floats:
         return _morphed(self.positions, self.morphs.positions if self.morphs else None, weights)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from editor.scene.geometry import Floats, Ints, unit
-from editor.scene.normals import summed
+from editor.scene.grouping import summed
 
 
 def computed_tangents(

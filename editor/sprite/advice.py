@@ -6,6 +6,7 @@ from editor.sprite.cells import names_cells_past
 from editor.sprite.grid import Grid
 from editor.sprite.key import detect_key, is_opaque
 from editor.sprite.model import Size, Sprite
+from editor.strokes.shader import shader_strokes, width_in_percent, width_in_pixels
 from editor.strokes.style import Style
 
 
@@ -39,10 +40,10 @@ def about_grid(sprite: Sprite, grid: Grid, cells: str) -> Iterator[str]:
 
 def about_unpainted(sprite: Sprite, style: Style, size: Size) -> Iterator[str]:
     """Why a style that painted nothing on frames or cells of `size` did so."""
-    widths = [each.width for each in style.strokes if each.visible and each.method == "shader"]
-    if not any(widths):
+    widths = [stroke.width for stroke in shader_strokes(style)]
+    if not widths:
         return
-    reach = max(widths) * max(size) / 100
+    reach = width_in_pixels(max(widths), size)
     solid = [frame.body[..., 3] > style.precision * 255 for frame in sprite.frames]
     if not any(mask.any() for mask in solid):
         why = "no pixel is more opaque than the precision"
@@ -51,7 +52,7 @@ def about_unpainted(sprite: Sprite, style: Style, size: Size) -> Iterator[str]:
     elif reach < 1:
         why = (
             f"{max(widths):g}% of {size[0]}×{size[1]} px reaches only {reach:.2g} px. "
-            f"A width of {100 / max(size):.3g} reaches one pixel"
+            f"A width of {width_in_percent(1, size):.3g} reaches one pixel"
         )
     else:
         why = "none of its nine samples lands on the art"

@@ -20,9 +20,9 @@ def widened(region: Region) -> Region:
 
 def narrowed(packed: Region, declared: Region) -> Region:
     """Undo for a repacked region what `widened` did to the declared one."""
-    wide = widened(declared)
     if not declared.trim:
         return packed
+    wide = widened(declared)
     (width, height), (left, top) = (
         [now - was + first for now, was, first in zip(*values, strict=True)]
         for values in (

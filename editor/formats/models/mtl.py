@@ -40,8 +40,7 @@ class Libraries:
 
     def get(self, name: str) -> TiledMaterial:
         if name not in self._read:
-            entry = self._entries.get(name.casefold()) if name not in self._entries else None
-            if entry := entry or self._entries.get(name):
+            if entry := self._entries.get(name) or self._entries.get(name.casefold()):
                 self._read[name] = self._material(name, *entry)
             else:
                 self._read[name] = TiledMaterial()

@@ -8,10 +8,11 @@ import numpy as np
 from editor.core.errors import RimlineError
 from editor.formats.models.source import Source
 from editor.scene.geometry import Floats, Ints, unit
+from editor.scene.grouping import distinct, row_keys
 from editor.scene.material import Material
 from editor.scene.model import Model, Part
 from editor.scene.nodes import ROOT, Node
-from editor.scene.normals import creased_normals, distinct, face_normals, row_keys
+from editor.scene.normals import creased_normals, face_normals
 from editor.scene.primitive import Morphs, Primitive
 
 
