@@ -3,15 +3,9 @@
 Each step sends a mouse move to a held slider, and ends once the new result is on the screen.
 """
 
-import gc
-import json
-import os
-import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -19,15 +13,14 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 
 from editor.strokes import Stroke, Style
-from editor.ui.shell.application import Application
 from editor.ui.shell.worker import Worker
 from tests.benchmarks.peers import opencv_smooth
 from tests.benchmarks.timing import Row, ms, side_by_side
+from tests.benchmarks.windowed import rows_in_window
 from tests.corpus import ART
 from tests.ui.driving import LEFT, press
 
 STEPS = 120
-WINDOW = (1360, 840)
 FRAME = 1 / 60
 STALL = 0.1
 """The longest that the UI thread may go without handling events."""
@@ -69,15 +62,13 @@ CASES = (
 
 
 def rows() -> Iterator[Row]:
-    """Runs the window in a process of its own, with fresh settings."""
-    command = [sys.executable, "-m", __name__, str(STEPS)]
-    with tempfile.TemporaryDirectory() as home:
-        environment = os.environ | {"RIMLINE_HOME": home}
-        folder = Path(__file__).resolve().parents[2]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment, cwd=folder) as run:
-            yield from (Row(**json.loads(line)) for line in run.stdout)
-    if run.returncode:
-        raise RuntimeError("the window failed")
+    return rows_in_window(__name__)
+
+
+def window_rows(window):
+    bench = Bench(window, STEPS)
+    for case in CASES:
+        yield from bench.rows(case)
 
 
 class Bench:
@@ -182,21 +173,3 @@ class Bench:
         self.wait(0.05)
         while any(worker.busy for worker in self.window.findChildren(Worker)):
             self.wait(0.02)
-
-
-def main(steps):
-    application = Application()
-    sys.excepthook = sys.__excepthook__
-    window = application.window
-    window.resize(*WINDOW)
-    window.show()
-    gc.freeze()
-    bench = Bench(window, steps)
-    for case in CASES:
-        for row in bench.rows(case):
-            print(json.dumps(asdict(row)), flush=True)
-    window.close()
-
-
-if __name__ == "__main__":
-    main(int(sys.argv[1]))

@@ -1,21 +1,15 @@
-"""`outline()` beside OpenCV, and each built-in preset."""
+"""`outline()` beside OpenCV."""
 
 from functools import partial
 from statistics import geometric_mean
 
 from editor import outline
-from editor.formats.presets import list_presets, read_preset
 from tests.benchmarks.peers import opencv_dilate, opencv_smooth, opencv_threshold
 from tests.benchmarks.timing import Row, ms, side_by_side
 from tests.corpus import ART, files
 from tests.strokes.making import load, styled
 
 BUSY_SHEET = ART / "sheets/grid/roguelike-pack/roguelikeSheet_transparent.png"
-PRESET_ART = (
-    "pixel/dungeon-crawl/mon/dryad.png",
-    "hd/noto-emoji/512/emoji_u1f409.png",
-    "hd/large/spritesheet_retina.png",
-)
 CLASSES = {512: "512", 1024: "1,024", 2048: "2,048 to 2,816", 4096: "4,096 to 5,000"}
 WIDTHS = (1, 4, 16, 48)
 
@@ -69,10 +63,3 @@ def rows():
             met=mean >= 2.5 and (method != "pixel" or worst >= 1),
         )
         yield measured("a 968 px sheet of 1,704 tiles, whole", method, [load(BUSY_SHEET)])[0]
-
-    sizes = [load(ART / name) for name in PRESET_ART]
-    for entry in list_presets():
-        if entry.built_in:
-            style = read_preset(entry.path).style
-            times = side_by_side(*(partial(outline, pixels, style) for pixels in sizes))
-            yield Row(f"{entry.name} at 32, 512 and 2,168 px", ", ".join(map(ms, times)))
