@@ -6,8 +6,9 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from editor.core.errors import RimlineError
+from editor.formats.presets import Preset, preset_from_table, preset_to_table
 from editor.sprite.options import SpriteOptions
-from editor.strokes.style import Stroke, Style
+from editor.strokes.style import Style
 from editor.ui.shell.settings import Settings
 from editor.ui.shell.undo import History, State
 
@@ -25,8 +26,6 @@ class QueuePlace(NamedTuple):
 
 
 class Hub(QObject):
-    open_requested = Signal(object)
-    """A list of paths, routed as if dropped."""
     opened = Signal(object)
     """A path that the user asked for was read, and is worth listing as recent."""
     tab_requested = Signal(str)
@@ -61,14 +60,13 @@ class Hub(QObject):
         self.readout_changed.emit(text)
 
     def _last_style(self) -> Style:
-        table = self.settings.get("style", Style().to_table()).copy()
         try:
-            strokes = tuple(Stroke().updated(each) for each in table.pop("strokes", [{}]))
-            return Style(strokes=strokes).updated(table)
-        except (RimlineError, TypeError, AttributeError):
+            return preset_from_table(self.settings.get("style", {}), Path()).style
+        except RimlineError:
             return Style()
 
     def _remember_style(self, style: Style) -> None:
         if not self.style.dragging:
-            strokes = [stroke.to_table() for stroke in style.strokes]
-            self.settings.set("style", style.to_table() | {"strokes": strokes})
+            table = preset_to_table(Preset(style), Path())
+            del table["version"]  # The settings have their own.
+            self.settings.set("style", table)

@@ -1,49 +1,56 @@
 """Takes in whatever is opened, dropped or pasted, and hands it to its tab."""
 
-import os
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QMimeData, QObject, QTimer
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtCore import QMimeData, QObject, QTimer, Signal
+from PySide6.QtWidgets import QApplication
 
 from editor.core.errors import RimlineError
+from editor.formats.presets import Preset
 from editor.strokes.style import Style
 from editor.ui.shell.hub import Hub
 from editor.ui.shell.tabs import Tabs
 from editor.ui.shell.worker import Worker
 from editor.ui.widgets.dialogs import ask_folder, ask_open, message_box
-from editor.ui.widgets.text import menu_text
 
-_MOST_RECENT = 12
+if TYPE_CHECKING:
+    from editor.ui.shell.routing import Routes
 
 
 class Opener(QObject):
     """Imports the formats on first use: opening the sample needs few of them."""
 
+    missed = Signal(object)
+    """A path that was asked for does not exist."""
+
     def __init__(self, hub: Hub, tabs: Tabs) -> None:
         super().__init__(tabs)
         self._hub, self._tabs = hub, tabs
+        self._router = Worker(self, keep_all=True)
         self._decoder = Worker(self, drop_stale=True)
         self._gathered: list[Path] = []
         self._gathering = QTimer(self, singleShot=True, interval=100)
         self._gathering.timeout.connect(self._open_gathered)
-        hub.opened.connect(self._remember)
 
-    def open_paths(self, paths: Sequence[Path]) -> set[str]:
-        """Returns the names of the tabs that were given something."""
+    def open_paths(self, paths: Sequence[Path]) -> None:
         from editor.ui.shell.routing import route
 
-        routes = route([path.absolute() for path in paths])
-        for path in routes.presets:
-            self._apply_preset(path)
-        for name, group in routes.tabs.items():
-            self._tabs.show_tab(name)
-            self._tabs.tab(name).open_paths(group)
-            if len(group) == 1 and not os.path.exists(group[0]):  # noqa: PTH110
-                self._remember(group[0])  # A missing file drops out of the list.
+        self._router.submit(partial(route, paths), self._follow)
+
+    def open_at_once(self, paths: Sequence[Path]) -> set[str]:
+        """For a window that has yet to show. Returns the tabs that were given something."""
+        from editor.ui.shell.routing import route
+
+        self._follow(routes := route(paths))
         return set(routes.tabs)
+
+    def close(self) -> None:
+        self._router.cancel()
 
     def open_soon(self, path: Path) -> None:
         """macOS sends a selection file by file, and it should be routed as a whole."""
@@ -71,43 +78,30 @@ class Opener(QObject):
         if data is None:
             return False
         if paths := paths_in(data):
-            QTimer.singleShot(0, self, lambda: self.open_paths(paths))
+            self.open_paths(paths)
         elif decode := picture_in(data):
             self._decoder.submit(decode, lambda made: self._hub.sprite_sent.emit(made, "pasted"))
         else:
             return False
         return True
 
-    def fill_recent(self, menu: QMenu) -> None:
-        menu.clear()
-        for path in map(Path, self._recent()):
-            text = f"{menu_text(path.name)}\t{menu_text(path.parent.name)}"
-            menu.addAction(text, partial(self.open_paths, [path]))
-        menu.addSeparator()
-        clear = menu.addAction("Clear List", lambda: self._hub.settings.set("recent", []))
-        clear.setEnabled(bool(self._recent()))
-
-    def _recent(self) -> list[str]:
-        stored: list[object] = self._hub.settings.get("recent", [])
-        return [name for name in stored if isinstance(name, str)]
-
-    def _remember(self, path: Path) -> None:
-        others = [name for name in self._recent() if name != str(path)]
-        newest = [str(path)] if os.path.exists(path) else []  # noqa: PTH110 (this never raises)
-        self._hub.settings.set("recent", (newest + others)[:_MOST_RECENT])
+    def _follow(self, routes: Routes) -> None:
+        for path, preset in routes.presets.items():
+            if isinstance(preset, RimlineError):
+                message_box(self._tabs, "error", str(preset)).open()
+            else:
+                self._apply_preset(path, preset)
+        for name, group in routes.tabs.items():
+            self._tabs.show_tab(name)
+            self._tabs.tab(name).open_paths(group)
+        for path in routes.missing:
+            self.missed.emit(path)
 
     def _open_gathered(self) -> None:
         paths, self._gathered = self._gathered, []
         self.open_paths(paths)
 
-    def _apply_preset(self, path: Path) -> None:
-        from editor.formats.presets import read_preset
-
-        try:
-            preset = read_preset(path)
-        except RimlineError as error:
-            message_box(self._tabs, "error", str(error)).open()
-            return
+    def _apply_preset(self, path: Path, preset: Preset) -> None:
         if preset.mesh:
             self._tabs.tab("mesh").apply_preset(preset)
         if preset.mesh and preset.style in (Style(), Style(strokes=())):  # Nothing on sprites.

@@ -1,15 +1,17 @@
-"""Decides which tab each opened path is for."""
+"""Decides which tab each opened path is for. It asks the disk, which may be slow."""
 
-# `Path.is_dir` raises for a forbidden or overlong path, which is the tab's to explain.
-# ruff: noqa: PTH112
+# `Path` raises for a forbidden or overlong path, which is the tab's to explain.
+# ruff: noqa: PTH110, PTH112
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from os.path import isdir
+from os.path import exists, isdir
 from pathlib import Path
 
+from editor.core.errors import RimlineError
 from editor.formats.atlases.finding import ATLAS_SUFFIXES
 from editor.formats.models import MODEL_SUFFIXES, is_model
+from editor.formats.presets import Preset, read_preset
 from editor.formats.sprites import FORMATS
 
 _MODEL_COMPANIONS = (".mtl", ".bin")
@@ -19,7 +21,9 @@ _MODEL_COMPANIONS = (".mtl", ".bin")
 class Routes:
     tabs: dict[str, list[Path]] = field(default_factory=dict)
     """By tab name. The last is the one to show."""
-    presets: list[Path] = field(default_factory=list)
+    presets: dict[Path, Preset | RimlineError] = field(default_factory=dict)
+    missing: list[Path] = field(default_factory=list)
+    """Those that are alone for their tab, as a recent file is, and do not exist."""
 
 
 def route(paths: Sequence[Path]) -> Routes:
@@ -27,11 +31,11 @@ def route(paths: Sequence[Path]) -> Routes:
     routes = Routes()
     models: list[Path] = []
     art: list[Path] = []
-    for path in dict.fromkeys(paths):
+    for path in dict.fromkeys(path.absolute() for path in paths):
         if is_model(path) and not isdir(path):
             models.append(path)
         elif _is_toml(path) and not _is_job(path):
-            routes.presets.append(path)
+            routes.presets[path] = _preset_in(path)
         else:
             art.append(path)
     if models:
@@ -41,6 +45,8 @@ def route(paths: Sequence[Path]) -> Routes:
         routes.tabs["sprite" if is_single else "batch"] = art
     if models:
         routes.tabs["mesh"] = models
+    alone = (group[0] for group in routes.tabs.values() if len(group) == 1)
+    routes.missing = [path for path in alone if not exists(path)]
     return routes
 
 
@@ -57,6 +63,13 @@ def open_filter() -> str:
         for name, suffixes in ({"Everything Rimline opens": everything} | kinds).items()
     ]
     return ";;".join([*filters, "All files (*)"])
+
+
+def _preset_in(path: Path) -> Preset | RimlineError:
+    try:
+        return read_preset(path)
+    except RimlineError as error:
+        return error
 
 
 def _is_toml(path: Path) -> bool:

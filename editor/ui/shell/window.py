@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QByteArray, QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtWidgets import QMainWindow
 
-from editor.ui.shell.actions import COMMANDS, bind
+from editor.ui.shell.actions import bind
 from editor.ui.shell.frame import Header, StatusBar
 from editor.ui.shell.help import show_about, show_shortcuts
 from editor.ui.shell.hub import Hub
 from editor.ui.shell.opener import Opener
+from editor.ui.shell.recent import RecentMenu
 from editor.ui.shell.tab import Tab
 from editor.ui.shell.tabs import NAMES, Tabs
 
@@ -69,7 +70,7 @@ class MainWindow(QMainWindow):
 
     def start(self, paths: Sequence[Path]) -> None:
         """Open what the command line named, and the sample unless that includes a sprite."""
-        if not paths or "sprite" not in self.opener.open_paths(paths):
+        if not paths or "sprite" not in self.opener.open_at_once(paths):
             self.sprite_tab.open_default()
 
     def open_paths(self, paths: Sequence[Path]) -> None:
@@ -79,6 +80,7 @@ class MainWindow(QMainWindow):
         if self._is_shut_down:
             return
         self._is_shut_down = True
+        self.opener.close()
         self.hub.settings.set("window", bytes(self.saveGeometry().toBase64().data()).decode())
         try:
             for tab in self.tabs.built.values():
@@ -112,15 +114,13 @@ class MainWindow(QMainWindow):
         bind(self, "quit", self.close).setMenuRole(QAction.MenuRole.QuitRole)
         bind(self, "shortcuts", partial(show_shortcuts, self))
         bind(self, "about", partial(show_about, self)).setMenuRole(QAction.MenuRole.AboutRole)
-        self.recent_menu = QMenu(COMMANDS["open_recent"].text, self)
-        self.recent_menu.aboutToShow.connect(lambda: self.opener.fill_recent(self.recent_menu))
-        self.recent_menu.menuAction().setObjectName("open_recent")
+        self.recent_menu = RecentMenu(self, self.hub, self.open_paths)
         self.addAction(self.recent_menu.menuAction())
 
     def _connect(self) -> None:
         self.hub.said.connect(self.status.say)
         self.hub.readout_changed.connect(self.status.readout.setText)
-        self.hub.open_requested.connect(self.open_paths)
+        self.opener.missed.connect(self.recent_menu.forget)
         self.hub.tab_requested.connect(self.tabs.show_tab)
         self.hub.sprite_sent.connect(lambda: self.tabs.show_tab("sprite"))
         self.tabs.changed.connect(self._follow_tab)

@@ -1,6 +1,7 @@
 """Work off the UI thread, where the newest request wins."""
 
 import threading
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -45,7 +46,7 @@ class _Job:
 
 
 class Worker(QObject):
-    """Runs one job at a time; of those waiting, only the newest is kept.
+    """Runs one job at a time; of those waiting, only the newest is kept, unless `keep_all` is set.
 
     An overtaken job still reports, so that a drag keeps updating, unless `drop_stale` is set.
     Errors without a handler reach `sys.excepthook`. The thread ends whenever work runs out.
@@ -53,11 +54,11 @@ class Worker(QObject):
 
     busy_changed = Signal(bool)
 
-    def __init__(self, parent: QObject, drop_stale: bool = False) -> None:
+    def __init__(self, parent: QObject, drop_stale: bool = False, keep_all: bool = False) -> None:
         super().__init__(parent)
         self._drop_stale = drop_stale
         self._lock = threading.Lock()
-        self._waiting: _Job | None = None
+        self._waiting: deque[_Job] = deque(maxlen=None if keep_all else 1)
         self._running = False
         self._newest = 0
         self._oldest_wanted = 0
@@ -71,24 +72,24 @@ class Worker(QObject):
     def submit(
         self,
         work: Callable[[], T],
-        on_done: Callable[[T], object],
+        on_done: Callable[[T], object] = lambda _: None,
         on_error: Callable[[RimlineError], object] | None = None,
     ) -> None:
         self._newest += 1
         if self._drop_stale:
             self._oldest_wanted = self._newest
         with self._lock:
-            self._waiting = _Job(self._newest, work, on_done, on_error)
+            self._waiting.append(_Job(self._newest, work, on_done, on_error))
             was_running, self._running = self._running, True
         if not was_running:
             threading.Thread(target=self._run, name="rimline-worker").start()
         self._set_busy(True)
 
     def cancel(self) -> None:
-        """Drop the waiting job, and the result of the running one."""
+        """Drop the waiting jobs, and the result of the running one."""
         self._oldest_wanted = self._newest + 1
         with self._lock:
-            self._waiting = None
+            self._waiting.clear()
         self._set_busy(False)
 
     def _run(self) -> None:
@@ -102,9 +103,8 @@ class Worker(QObject):
 
     def _take(self) -> _Job | None:
         with self._lock:
-            job, self._waiting = self._waiting, None
-            self._running = job is not None
-            return job
+            self._running = bool(self._waiting)
+            return self._waiting.popleft() if self._running else None
 
     def _deliver(self, number: int, report: Callable[[], object]) -> None:
         if not isValid(self) or number < self._oldest_wanted:

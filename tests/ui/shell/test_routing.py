@@ -27,4 +27,4 @@ def test_each_path_goes_to_its_tab(tmp_path, names, tabs, presets):
     (tmp_path / "glow.toml").write_text("version = 1")
     routes = route(paths(names))
     assert routes.tabs == {tab: paths(text) for tab, text in tabs.items()}
-    assert routes.presets == paths(presets)
+    assert list(routes.presets) == paths(presets)

@@ -1,7 +1,9 @@
 import json
+import threading
 
 import pytest
 
+from editor.formats.atomic import write_atomic
 from editor.strokes.style import Stroke, Style
 from editor.ui.shell.hub import Hub
 from editor.ui.shell.settings import Settings
@@ -14,6 +16,25 @@ def test_values_are_saved_unasked_with_a_version(qtbot, user_folder):
     assert json.loads((user_folder / "settings.json").read_text())["version"] == 1
     assert Settings().get("folder", "") == "/art/精霊"
     assert Settings().get("folder", 3) == 3
+
+
+def test_a_slow_disk_holds_up_no_change_and_loses_none(qtbot, monkeypatch):
+    began, awake = threading.Event(), threading.Event()
+
+    def slowly(path, data):
+        began.set()
+        assert awake.wait(20)
+        write_atomic(path, data)
+
+    monkeypatch.setattr("editor.ui.shell.settings.write_atomic", slowly)
+    settings = Settings()
+    settings.set("a", 1)
+    settings.set("b", 1)
+    qtbot.waitUntil(began.is_set)
+    settings.set("a", 2)
+    awake.set()
+    settings.save()
+    assert (Settings().get("a", 0), Settings().get("b", 0)) == (2, 1)
 
 
 def test_two_windows_keep_each_others_changes():
@@ -51,6 +72,7 @@ def test_the_last_style_comes_back(hub, style):
     hub.style.set(style)
     hub.settings.save()
     assert Hub().style.value == style
+    assert "version" not in hub.settings.get("style", {})
 
 
 @pytest.mark.parametrize("stored", [{"strokes": 3}, {"strokes": [[1]]}, {"precision": 9}, "x"])

@@ -1,5 +1,6 @@
 import gc
 import sys
+import threading
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from editor.core.folders import resource
 from editor.formats.presets import Preset, write_preset
 from editor.scene.style import MeshStyle
 from editor.strokes.style import Stroke, Style
+from editor.ui.shell import routing
 from editor.ui.shell.actions import COMMANDS
 from editor.ui.shell.tabs import NAMES
 from editor.ui.shell.window import MainWindow
@@ -109,6 +111,32 @@ def test_only_what_opened_is_listed_as_recent(window, settle, picture, tmp_path,
     assert window.hub.settings.get("recent", []) == [str(good)] and len(refusals) == 1
 
 
+def test_a_missing_file_drops_out_of_the_recent_list(window, settle, picture):
+    kept, gone = picture("kept.png"), picture("gone.png")
+    for path in (gone, kept):
+        window.open_paths([path])
+        settle()
+    gone.unlink()
+    window.open_paths([gone])
+    settle()
+    assert window.hub.settings.get("recent", []) == [str(kept)]
+
+
+def test_a_slow_drive_holds_up_no_key_and_loses_no_drop(window, settle, picture, monkeypatch):
+    awake, isdir = threading.Event(), routing.isdir
+    monkeypatch.setattr(routing, "isdir", lambda path: awake.wait(20) and isdir(path))
+    paths = [picture(f"{name}.png") for name in "abcdefg"]
+    for group in (paths[:1], paths[1:3], paths[3:5], paths[5:]):
+        assert drop(window, group)
+    press(window, "Ctrl+3")
+    QTest.qWait(50)
+    assert window.tabs.current_name == "batch" and not window.tab("batch").setup.value.inputs
+    awake.set()
+    settle()
+    assert window.sprite_tab.document.path == paths[0]
+    assert window.tab("batch").setup.value.inputs == tuple(paths[1:])
+
+
 def test_drops_go_to_their_tabs(window, settle, picture):
     for paths, name in (
         ([picture("a.png"), picture("b.png")], "batch"),
@@ -130,6 +158,7 @@ def test_a_dropped_preset_is_applied_and_can_be_undone(window, settle, tmp_path)
     settle()
     with answering(press_button("OK", saying="bad.toml: precision")):
         drop(window, [tmp_path / "bad.toml"])
+        settle()
     drop(window, [tmp_path / "rim.toml"])
     settle()
     assert (window.hub.style.value, window.tabs.current_name) == (wide, "mesh")
@@ -197,7 +226,7 @@ def test_state_survives_a_restart(window, show, settle, picture):
     assert again.size().toTuple() == (1111, 666)
     assert again.hub.style.value.strokes[0].color == "#008080"
     assert again.sprite_tab.style_panel.canvas.expanded
-    again.opener.fill_recent(again.recent_menu)
+    again.recent_menu.aboutToShow.emit()
     assert again.recent_menu.actions()[0].text().startswith("a.png")
 
 
