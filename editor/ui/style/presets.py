@@ -1,4 +1,4 @@
-"""The list of presets that the sprite and mesh tabs share, and its commands."""
+"""The list of presets that the sprite and mesh tabs share."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,28 +7,15 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QWidget
 
-from editor.core.errors import RimlineError
-from editor.formats import presets
-from editor.formats.presets import PresetEntry
 from editor.ui.shell.hub import Hub
 from editor.ui.shell.icons import icon
 from editor.ui.shell.worker import Worker
-from editor.ui.style.library import (
-    Half,
-    Item,
-    Value,
-    half_of,
-    held_in,
-    merged,
-    read_items,
-    with_half,
-)
+from editor.ui.style.library import Half, Item, Value, half_of, read_items, with_half
+from editor.ui.style.preset_commands import PresetCommands
 from editor.ui.widgets.choices import ComboBox
 from editor.ui.widgets.chrome import tool_button
-from editor.ui.widgets.dialogs import ask_file, ask_save, ask_text, confirm, show_error
+from editor.ui.widgets.dialogs import show_error
 from editor.ui.widgets.text import tooltip
-
-_FILTER = "Presets (*.toml)"
 
 
 class PresetBar(QWidget):
@@ -40,16 +27,16 @@ class PresetBar(QWidget):
 
     def __init__(self, hub: Hub, half: Half, current: Callable[[], Value]) -> None:
         super().__init__()
-        self._hub, self._half, self._current = hub, half, current
+        self._half, self._current = half, current
         self._reader = Worker(self, drop_stale=True)
         self.items: list[Item] = []
-        self._base: PresetEntry | None = None
-        """The preset that the current value is, or was made from."""
+        self._commands = PresetCommands(self, hub, half, current)
+        self._commands.imported.connect(self.chosen)
         self.box = ComboBox()
         self.box.setAccessibleName("Preset")
         self.box.setToolTip(tooltip("Presets"))
         self.box.activated.connect(lambda index: self.choose(self.items[index]))
-        self.save_button = tool_button("save", "Save as a preset", partial(self._try, self._save))
+        self.save_button = tool_button("save", "Save as a preset", self._commands.save)
         self._layout = QHBoxLayout(self)
         self._layout.setContentsMargins(0, 2, 0, 8)
         self._layout.setSpacing(0)
@@ -65,7 +52,7 @@ class PresetBar(QWidget):
 
     def choose(self, item: Item) -> None:
         if item.preset:
-            self._base = item.entry
+            self._commands.base = item.entry
             self.chosen.emit(item.preset)
         else:
             show_error(self, item.fault)
@@ -75,19 +62,20 @@ class PresetBar(QWidget):
         """Show the preset that equals the current value, if any does."""
         value = self._current()
         equal = [item for item in self.items if half_of(item.preset, self._half) == value]
-        base = self._base_item()
+        base = next((item for item in self.items if item.entry == self._commands.base), None)
         match = base if base in equal else next(iter(equal), None)
         if match:
-            self._base = match.entry
+            self._commands.base = match.entry
         elif value == type(value)():
-            self._base = None
+            self._commands.base = None
             self.box.setPlaceholderText("Default")
         else:
             self.box.setPlaceholderText(f"{base.title} (edited)" if base else "Custom")
         self.box.setCurrentIndex(self.items.index(match) if match else -1)
         self.box.update()
+        entry = self._commands.base
         for action in (self.rename, self.delete):
-            action.setEnabled(self._base is not None and not self._base.built_in)
+            action.setEnabled(entry is not None and not entry.built_in)
         self.matched.emit()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -100,11 +88,11 @@ class PresetBar(QWidget):
 
     def _menu_button(self) -> QToolButton:
         self.menu = QMenu(self)
-        self.rename = self.menu.addAction("Rename…", partial(self._try, self._rename))
-        self.delete = self.menu.addAction("Delete…", partial(self._try, self._delete))
+        self.rename = self.menu.addAction("Rename…", self._commands.rename)
+        self.delete = self.menu.addAction("Delete…", self._commands.delete)
         self.menu.addSeparator()
-        self.menu.addAction("Import…", partial(self._try, self._import))
-        self.menu.addAction("Export…", partial(self._try, self._export))
+        self.menu.addAction("Import…", self._commands.import_file)
+        self.menu.addAction("Export…", self._commands.export_file)
         self.menu.addSeparator()
         self.menu.addAction("Reset to Defaults", self._reset)
         button = tool_button("more", "Rename, delete, import, export or reset")
@@ -129,90 +117,3 @@ class PresetBar(QWidget):
                     self.box.setItemData(index, tooltip(item.fault), Qt.ItemDataRole.ToolTipRole)
             self.listed.emit()
         self.refresh_match()
-
-    def _base_item(self) -> Item | None:
-        return next((item for item in self.items if item.entry == self._base), None)
-
-    def _try(self, command: Callable[[], str | None]) -> None:
-        """A command returns what it did, or nothing if it was cancelled."""
-        try:
-            if report := command():
-                self._hub.say(report)
-                self._hub.presets_changed.emit()
-        except RimlineError as error:
-            show_error(self, str(error))
-
-    def _save(self) -> str | None:
-        is_own = self._base and not self._base.built_in
-        entry = self._ask_name("Save Preset", self._base.name if self._base and is_own else "")
-        if not entry:
-            return None
-        held = held_in(entry.path)
-        loses = (
-            half_of(held, self._half) not in (None, self._current())
-            if held
-            else entry.path.exists()
-        )
-        if loses and not self._may_replace(entry):
-            return None
-        self._base = presets.save_preset(entry.name, with_half(held, self._current()))
-        return f"Saved the preset {entry.name}"
-
-    def _rename(self) -> str | None:
-        old = self._base
-        if not old or not (name := ask_text(self, "Rename Preset", "New name", old.name)):
-            return None
-        self._base = presets.rename_preset(old.name, name)
-        return f"Renamed {old.name} to {self._base.name}"
-
-    def _delete(self) -> str | None:
-        if not (entry := self._base):
-            return None
-        held = held_in(entry.path)
-        has_both = half_of(held, "style") and half_of(held, "mesh")
-        detail = "It holds both a sprite style and a mesh material." if has_both else ""
-        if not confirm(self, f"Delete the preset “{entry.name}”?", "Delete", detail):
-            return None
-        presets.delete_preset(entry.name)
-        self._base = None
-        return f"Deleted the preset {entry.name}"
-
-    def _import(self) -> str | None:
-        path = ask_file(self, self._hub.settings, "folder.preset", "Import Preset", _FILTER)
-        if not path:
-            return None
-        preset = presets.read_preset(path)
-        entry = self._ask_name("Import Preset", path.stem, ask_first=False)
-        if not entry:
-            return None
-        held = held_in(entry.path)
-        if entry.path.exists() and held != preset and not self._may_replace(entry):
-            return None
-        self._base = presets.save_preset(entry.name, merged(held, preset))
-        if half_of(preset, self._half):
-            self.chosen.emit(preset)
-        return f"Imported the preset {entry.name}"
-
-    def _export(self) -> str | None:
-        base = self._base_item()
-        name = f"{base.entry.name if base else 'preset'}.toml"
-        path = ask_save(self, self._hub.settings, "folder.preset", "Export Preset", name, _FILTER)
-        if not path:
-            return None
-        preset = with_half(base.preset if base else None, self._current())
-        presets.write_preset(path, with_half(merged(held_in(path), preset), self._current()))
-        return f"Exported {path.name}"
-
-    def _ask_name(self, title: str, name: str, ask_first: bool = True) -> PresetEntry | None:
-        """Where a preset of the user's naming goes. It asks again until the name will do."""
-        prompt = "Name" if ask_first else ""
-        while True:
-            if prompt and not (name := ask_text(self, title, prompt, name) or ""):
-                return None
-            try:
-                return presets.saved_entry(name)
-            except RimlineError as error:
-                prompt = str(error)
-
-    def _may_replace(self, entry: PresetEntry) -> bool:
-        return confirm(self, f"Replace the preset “{entry.name}”?", "Replace")

@@ -48,7 +48,7 @@ def run(panel, settle):
                 click(panel.presets.save_button)
             else:
                 next(a for a in panel.presets.menu.actions() if a.text() == f"{text}…").trigger()
-        settle()
+            settle()
 
     return run
 
