@@ -1,5 +1,6 @@
 """Filling and emptying the queue, and opening and saving it as a job."""
 
+import os
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -11,6 +12,7 @@ from editor.jobs.batch.walk import may_be_art
 from editor.ui.batch.report import counted
 from editor.ui.batch.session import Session
 from editor.ui.batch.setup import Setup
+from editor.ui.batch.stored import restore
 from editor.ui.batch.view import QueueView
 from editor.ui.shell.hub import Hub
 from editor.ui.shell.worker import Worker
@@ -25,21 +27,13 @@ class QueueCommands(QObject):
         self._setup = session.setup
         self._finished = self._setup.value
         """The queue of the last export, or of the last time that Rimline ran."""
-        self._files = Worker(self)
+        self._files = Worker(self, keep_all=True)
+        self._files.submit(partial(restore, hub.settings), self._restore)
         session.summarised.connect(self._mark_finished)
 
     def take(self, paths: Sequence[Path]) -> None:
         """Queue dropped files, or open a dropped job."""
-        art = [path for path in paths if may_be_art(path.name) or path.is_dir()]
-        jobs = [path for path in paths if path.suffix.lower() == ".toml"]
-        if art:
-            self._queue(art)
-            if len(paths) == 1:
-                self._hub.opened.emit(paths[0])
-        elif jobs:
-            self._files.submit(partial(read_job, jobs[0]), partial(self._open_job, jobs[0]))
-        if others := len(paths) - (len(art) or len(jobs[:1])):
-            self._hub.say(f"Passed over {counted(others, 'file')} that cannot be queued")
+        self._files.submit(partial(_art_among, paths), partial(self._take, paths))
 
     def add_files(self) -> None:
         paths = ask_open(self._view, self._hub.settings, "batch.input_folder", "Add Files", "")
@@ -55,19 +49,38 @@ class QueueCommands(QObject):
             self.clear()
         else:
             paths = (Path(path) for item in items for path in item.source.paths)
-            self._setup.set(self._setup.value.removing(paths))
+            unread = (item.source.path for item in items if item.source.error)
+            missing = {Path(path) for path in unread if not os.path.exists(path)}  # noqa: PTH110
+            self._setup.set(self._setup.value.removing(paths, missing))
 
     def clear(self) -> None:
         self._setup.set(self._setup.value.emptied())
 
     def save_job(self) -> None:
-        job = self._setup.value.job(self._hub.style.value)
-        name = str(job.output.parent / f"{job.output.name or 'job'}.toml")
+        setup, style, plan = self._setup.value, self._hub.style.value, self._session.plan
+        output = plan.job.output if plan else Path()
+        name = str(output.parent / f"{output.name or 'job'}.toml")
         place = self._hub.settings, "batch.job_folder"
         if path := ask_save(self._view, *place, "Save Job", name, "Job (*.toml)"):
             self._files.submit(
-                partial(write_job, path, job), lambda _: self._hub.say(f"Saved {path}")
+                lambda: write_job(path, setup.job(style)), lambda _: self._hub.say(f"Saved {path}")
             )
+
+    def _restore(self, setup: Setup) -> None:
+        if not self._setup.value.inputs:
+            self._finished = setup
+            self._setup.reset(setup)
+
+    def _take(self, paths: Sequence[Path], art: Sequence[Path]) -> None:
+        job = next((path for path in paths if path.suffix.lower() == ".toml"), None)
+        if art:
+            self._queue(art)
+            if len(paths) == 1:
+                self._hub.opened.emit(paths[0])
+        elif job:
+            self._files.submit(partial(read_job, job), partial(self._open_job, job))
+        if others := len(paths) - (len(art) or bool(job)):
+            self._hub.say(f"Passed over {counted(others, 'file')} that cannot be queued")
 
     def _queue(self, paths: Sequence[Path]) -> None:
         """New art replaces a finished queue, unless that holds settings for single files."""
@@ -96,3 +109,7 @@ class QueueCommands(QObject):
             self._hub.style.set(job.variants[0].style)
         self._setup.set(Setup.of(job, current=single))
         self._hub.opened.emit(path)
+
+
+def _art_among(paths: Sequence[Path]) -> list[Path]:
+    return [path for path in paths if may_be_art(path.name) or os.path.isdir(path)]  # noqa: PTH112

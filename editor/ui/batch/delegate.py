@@ -38,8 +38,7 @@ class QueueDelegate(QStyledItemDelegate):
         painter.restore()
 
     def _paint_pictures(self, painter: QPainter, area: QRect, item: Item, column: int) -> None:
-        preview = None if item.source.error else self._model.previews.of(item)
-        pictures = preview.pictures if preview else ()
+        pictures = self._model.previews.pictures(item)
         shown = pictures[:1] if column == Column.BEFORE else pictures[1:]
         tile = QRectF(area.x() + INSET, area.y() + 4, SIDE, SIDE)
         if not shown:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 
+from editor.formats.job import Variant
 from editor.sprite.options import SpriteOptions
 from editor.ui.batch.setup import Setup
 from editor.ui.batch.view import QueueView
@@ -21,18 +22,21 @@ class SpriteLink(QObject):
         self._asked: Path | None = None
         """The file that was last sent there, until it arrives."""
         view.file_chosen.connect(self._show)
-        view.activated.connect(self.show_in_sprite_tab)
+        view.activated.connect(lambda: self.tune(None))
         view.queue.modelReset.connect(self.follow_queue)
         hub.file_stepped.connect(view.step)
         hub.open_file.changed.connect(self._follow_file)
         setup.changed.connect(self._follow_setup)
 
-    def show_in_sprite_tab(self) -> None:
-        """A preset that is ticked alone becomes the current style, so that tuning counts."""
+    def tune(self, preset: Variant | None) -> None:
+        """`preset`, or one that is ticked alone, becomes the current style, so tuning counts."""
         setup = self._setup.value
         if setup.current is None and len(setup.presets) == 1:
-            self._hub.style.set(setup.presets[0].style)
-            self._setup.update(current=setup.presets[0].name, presets=())
+            preset = setup.presets[0]
+        if preset:
+            tuned = setup.tuning(preset, self._hub.style.value)
+            self._hub.style.set(preset.style)
+            self._setup.set(tuned)
         if items := self._view.queue.items:
             row = max(0, self._view.currentIndex().row())
             self._view.choose(row)

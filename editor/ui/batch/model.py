@@ -4,7 +4,14 @@ from collections.abc import Iterable
 from enum import IntEnum
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
 
 from editor.jobs.batch.outcome import Facts, Outcome
 from editor.jobs.batch.plan import Action, Item, Plan
@@ -27,6 +34,8 @@ class Column(IntEnum):
 
 
 class QueueModel(QAbstractTableModel):
+    listed = Signal()
+
     def __init__(self, parent: QObject, previews: Previews) -> None:
         super().__init__(parent)
         self.previews = previews
@@ -34,7 +43,9 @@ class QueueModel(QAbstractTableModel):
         self.items: list[Item] = []
         """Those that are listed."""
         self.outcomes: dict[str, Outcome] = {}
-        self._problems_only = False
+        self.problems_only = False
+        self._problems: set[str] = set()
+        previews.arrived.connect(self._reconsider)
 
     def set_plan(self, plan: Plan | None) -> None:
         same_job = plan and self.plan and plan.job == self.plan.job
@@ -43,15 +54,15 @@ class QueueModel(QAbstractTableModel):
         self.outcomes = {each.path: each for item, each in outcomes if each and _holds(each, item)}
         self.plan = plan
         self.previews.follow(plan)
-        self._list()
+        self._look_for_problems()
 
     def add_outcomes(self, outcomes: Iterable[Outcome]) -> None:
         self.outcomes.update((outcome.path, outcome) for outcome in outcomes)
         self.repaint()
 
     def show_problems_only(self, only: bool) -> None:
-        self._problems_only = only
-        self._list()
+        self.problems_only = only
+        self._look_for_problems()
 
     def repaint(self) -> None:
         if self.items:
@@ -63,8 +74,7 @@ class QueueModel(QAbstractTableModel):
         return self.outcomes.get(item.source.path)
 
     def status(self, item: Item) -> rows.Status:
-        preview = self.previews.of(item)
-        return rows.status_of(item, self.outcome(item), preview.foreseen if preview else None)
+        return rows.status_of(item, self.outcome(item), self.previews.foreseen(item))
 
     def lines(self, item: Item, column: int) -> tuple[str, str]:
         """A cell's text, and the smaller text under it."""
@@ -73,8 +83,7 @@ class QueueModel(QAbstractTableModel):
                 details = (item.source.mirror.removesuffix("/"), rows.own_settings(item))
                 return rows.title_of(item), "  ·  ".join(filter(None, details))
             case Column.OUTPUT:
-                names = rows.outputs_of(item, self.outcome(item))
-                return "".join(names[:1]), ", ".join(name.rpartition("/")[2] for name in names[1:4])
+                return rows.output_lines(rows.outputs_of(item, self.outcome(item)))
             case Column.METHOD:
                 facts = self._facts(item)
                 return (facts.method, "{}×{}".format(*facts.after)) if facts else ("", "")
@@ -116,13 +125,29 @@ class QueueModel(QAbstractTableModel):
         return [str(self._facts(item) or "")]
 
     def _facts(self, item: Item) -> Facts | None:
-        preview = self.previews.of(item)
-        return preview.foreseen.facts if preview else None
+        foreseen = self.previews.foreseen(item)
+        return foreseen.facts if foreseen else None
+
+    def _look_for_problems(self) -> None:
+        items = self.plan.items if self.plan and self.problems_only else []
+        self._problems = self._problems_among(items)
+        self.previews.check(item for item in items if not rows.is_written(self.outcome(item)))
+        self._list()
+
+    def _reconsider(self, items: list[Item]) -> None:
+        if self.problems_only and self.plan:
+            paths = {item.source.path for item in items}
+            current = (item for item in self.plan.items if item.source.path in paths)
+            self._problems = self._problems - paths | self._problems_among(current)
+            self._list()
+
+    def _problems_among(self, items: Iterable[Item]) -> set[str]:
+        return {item.source.path for item in items if self.status(item).is_problem}
 
     def _list(self) -> None:
         items = self.plan.items if self.plan else []
-        if self._problems_only:
-            items = [item for item in items if self.status(item).is_problem]
+        if self.problems_only:
+            items = [item for item in items if item.source.path in self._problems]
         if [item.source.path for item in items] == [item.source.path for item in self.items]:
             self.items = items
             self.repaint()
@@ -130,6 +155,7 @@ class QueueModel(QAbstractTableModel):
             self.beginResetModel()
             self.items = items
             self.endResetModel()
+        self.listed.emit()
 
 
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsDragEnabled

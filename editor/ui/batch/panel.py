@@ -14,6 +14,7 @@ from editor.jobs.batch.template import Template
 from editor.sprite.options import SpriteOptions
 from editor.strokes.style import Style
 from editor.ui.batch.setup import Setup
+from editor.ui.batch.tune import TuneButton
 from editor.ui.batch.variants import VariantList
 from editor.ui.shell.hub import Hub
 from editor.ui.shell.undo import State
@@ -65,10 +66,7 @@ class BatchPanel(SidePanel):
         self._show()
 
     def _styles_section(self) -> Section:
-        self.tune = QPushButton("Tune the Style")
-        self.tune.setToolTip(
-            "Show the selected file in the Sprite tab; arrow keys step through all"
-        )
+        self.tune = TuneButton(self.variants)
         hint = label("Tick several for variants of one size.", "muted")
         return Section("Styles", self.variants, hint, self.tune)
 
@@ -111,7 +109,7 @@ class BatchPanel(SidePanel):
 
     def _show(self) -> None:
         setup = self._setup.value
-        self.tune.setEnabled(setup.current is not None or len(setup.presets) == 1)
+        self.tune.setText("Tune a Style…" if setup.has_variants else "Tune the Style")
         self._default.setVisible(setup.output is not None)
         self.name.set_value(setup.name)
         self.format.set_value("tiff" if setup.format == "tif" else setup.format)

@@ -1,97 +1,137 @@
-"""Before and after thumbnails, made off the UI thread for the rows in view only."""
+"""What exports will give, found off the UI thread: thumbnails in view, and on request all rows."""
 
-from collections import OrderedDict
+import time
+from collections import OrderedDict, deque
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QImage
 
-from editor.core.endings import describe
-from editor.core.errors import FileError
 from editor.core.pixels import Pixels
-from editor.formats.sprites import read_sprite
-from editor.jobs.batch.outcome import Facts, Outcome
+from editor.jobs.batch.outcome import Outcome
 from editor.jobs.batch.plan import Item, Plan
 from editor.jobs.batch.recipe import Recipe
-from editor.sprite.outlining import outline_sprite
+from editor.ui.batch.trial import try_out
 from editor.ui.shell.worker import Worker
 
 SIDE = 52
 MOST_VARIANTS = 3
 _KEPT = 600
+_MOST_AT_ONCE = 200
+_CHECK_SECONDS = 0.15
+"""Then the rows in view get their turn."""
 
 
-@dataclass(frozen=True)
-class Preview:
+class _Task(NamedTuple):
+    item: Item
+    recipe: Recipe
     key: Hashable
-    pictures: tuple[QImage, ...]
-    """The source, then its variants, all at one scale."""
-    foreseen: Outcome
+    """Changes whenever the result may."""
 
 
 class Previews(QObject):
-    arrived = Signal()
+    arrived = Signal(object)
+    """A list of the items that there is news of."""
 
-    def __init__(self, parent: QObject, in_view: Callable[[], Iterable[Item]]) -> None:
+    def __init__(self, parent: QObject, in_view: Callable[[], Iterable[Item] | None]) -> None:
+        """`in_view` gives `None` while the queue is out of sight, when nothing is done."""
         super().__init__(parent)
         self.pixel_ratio = 1.0
         self._in_view = in_view
         self._plan: Plan | None = None
         self._plans = 0
-        self._kept: OrderedDict[str, Preview] = OrderedDict()
+        self._unchecked: deque[_Task] = deque()
+        self._foreseen: dict[str, tuple[Hashable, Outcome]] = {}
+        self._pictures: OrderedDict[str, tuple[Hashable, list[QImage]]] = OrderedDict()
         self._worker = Worker(self)
         self._timer = QTimer(self, singleShot=True, interval=0)
-        self._timer.timeout.connect(self._make_next)
+        self._timer.timeout.connect(self._work)
+
+    @property
+    def unchecked(self) -> int:
+        return len(self._unchecked)
 
     def follow(self, plan: Plan | None) -> None:
         self._plan = plan
         self._plans += 1
 
-    def of(self, item: Item) -> Preview | None:
-        """The latest, which stays up while a fresh one is made."""
-        return self._kept.get(item.source.path)
+    def check(self, items: Iterable[Item]) -> None:
+        """Foresee the outcomes of these too, in place of any that were asked for before."""
+        self._unchecked = deque(task for task in self._tasks(items) if not self._is_known(task))
+        self.refresh()
+
+    def pictures(self, item: Item) -> list[QImage]:
+        """The source, then its variants. The latest stay up while fresh ones are made."""
+        kept = self._pictures.get(item.source.path)
+        return kept[1] if kept and not item.source.error else []
+
+    def foreseen(self, item: Item) -> Outcome | None:
+        kept = self._foreseen.get(item.source.path)
+        return kept[1] if kept else None
 
     def refresh(self) -> None:
-        """Bring the rows in view up to date."""
         if not self._worker.busy:
             self._timer.start()
 
-    def _make_next(self) -> None:
-        for item in self._in_view():
+    def _tasks(self, items: Iterable[Item]) -> Iterable[_Task]:
+        for item in items:
             if self._plan and not item.source.error:
                 recipe = self._plan.recipes[item.source.settings]
-                key = (recipe.digests, item.source.stamp or self._plans, self.pixel_ratio)
-                if not (kept := self.of(item)) or kept.key != key:
-                    work = partial(_preview, key, item.source.path, recipe, self.pixel_ratio)
-                    self._worker.submit(work, self._keep)
-                    return
+                yield _Task(item, recipe, (recipe.digests, item.source.stamp or self._plans))
 
-    def _keep(self, preview: Preview) -> None:
-        self._kept[preview.foreseen.path] = preview
-        self._kept.move_to_end(preview.foreseen.path)
-        if len(self._kept) > _KEPT:
-            self._kept.popitem(last=False)
-        self.arrived.emit()
-        self._make_next()
+    def _is_known(self, task: _Task) -> bool:
+        kept = self._foreseen.get(task.item.source.path)
+        return kept is not None and kept[0] == task.key
+
+    def _work(self) -> None:
+        if (in_view := self._in_view()) is None:
+            return
+        ratio = self.pixel_ratio
+        for task in self._tasks(in_view):
+            kept = self._pictures.get(task.item.source.path)
+            if not (kept and kept[0] == (task.key, ratio) and self._is_known(task)):
+                self._worker.submit(
+                    partial(_preview, task, ratio), partial(self._show, task, ratio)
+                )
+                return
+        if tasks := list(islice(self._unchecked, _MOST_AT_ONCE)):
+            self._worker.submit(partial(_check_some, tasks), self._learn)
+
+    def _show(self, task: _Task, ratio: float, preview: tuple[Outcome, list[QImage]]) -> None:
+        outcome, pictures = preview
+        self._pictures[outcome.path] = (task.key, ratio), pictures
+        self._pictures.move_to_end(outcome.path)
+        if len(self._pictures) > _KEPT:
+            self._pictures.popitem(last=False)
+        self._learn([(task, outcome)])
+
+    def _learn(self, news: list[tuple[_Task, Outcome]]) -> None:
+        self._foreseen.update((outcome.path, (task.key, outcome)) for task, outcome in news)
+        while self._unchecked and self._is_known(self._unchecked[0]):
+            self._unchecked.popleft()
+        self.arrived.emit([task.item for task, _ in news])
+        self._work()
 
 
-def _preview(key: Hashable, path: str, recipe: Recipe, ratio: float) -> Preview:
-    try:
-        sprite = read_sprite(Path(path), recipe.options)
-        styles = recipe.styles_for(sprite)[:MOST_VARIANTS]
-        results = [outline_sprite(sprite, style, recipe.options) for style in styles]
-    except Exception as error:  # The row names it; no dialog for a file that is only scrolled past.
-        cause = error.cause if isinstance(error, FileError) else describe(error)
-        return Preview(key, (), Outcome(path, errors=(FileError(Path(path), cause),)))
-    images = [each.frames[0].pixels for each in (sprite, *(result.sprite for result in results))]
-    scale = SIDE * ratio / max(max(image.shape[:2]) for image in images)
-    pictures = tuple(_thumbnail(image, scale, ratio) for image in images)
-    warnings = (*sprite.notes, *(warning for result in results for warning in result.warnings))
-    return Preview(key, pictures, Outcome(path, (), Facts.of(results[0]), warnings))
+def _check_some(tasks: list[_Task]) -> list[tuple[_Task, Outcome]]:
+    news, end = [], time.monotonic() + _CHECK_SECONDS
+    for task in tasks:
+        news.append((task, try_out(task.item.source.path, task.recipe).outcome))
+        if time.monotonic() > end:
+            break
+    return news
+
+
+def _preview(task: _Task, ratio: float) -> tuple[Outcome, list[QImage]]:
+    """The pictures share one scale."""
+    outcome, images = try_out(task.item.source.path, task.recipe)
+    images = images[: 1 + MOST_VARIANTS]
+    scale = SIDE * ratio / max((max(image.shape[:2]) for image in images), default=1)
+    return outcome, [_thumbnail(image, scale, ratio) for image in images]
 
 
 def _thumbnail(pixels: Pixels, scale: float, ratio: float) -> QImage:

@@ -12,6 +12,7 @@ from editor.ui.batch.runner import Summary
 from editor.ui.widgets.dialogs import choose
 
 _LISTED = 8
+_NAMED = 3
 
 
 def counted(number: int, noun: str) -> str:
@@ -28,7 +29,15 @@ def about_plan(plan: Plan) -> str:
         "with errors": failing,
     }
     parts = [f"{number:,} {words}" for words, number in counts.items() if number]
-    return f"{counted(len(plan.items), 'file')}: {', '.join(parts)}" if parts else "No images found"
+    if not parts:
+        return "No images found"
+    styles = f" × {len(plan.job.variants)} styles" if len(plan.job.variants) > 1 else ""
+    return f"{counted(len(plan.items), 'file')}{styles}: {', '.join(parts)}"
+
+
+def about_problems(found: int, files: int, unchecked: int) -> str:
+    so_far = f"{found:,} of {counted(files, 'file')} with problems"
+    return f"{so_far}, {unchecked:,} still to check…" if unchecked else so_far
 
 
 def about_run(summary: Summary) -> tuple[str, str]:
@@ -39,7 +48,15 @@ def about_run(summary: Summary) -> tuple[str, str]:
         return f"The export stopped: {describe(summary.ending)}", "error"
     warned = f" {summary.warned:,} with warnings." if summary.warned else ""
     level = "error" if summary.tally.failed else "warning" if summary.failed else "info"
-    return f"{summary.tally}.{warned}", level
+    return f"{summary.tally}.{_about_written(summary)}{warned}", level
+
+
+def _about_written(summary: Summary) -> str:
+    """Names the few that changed among many, and counts variants, which the tally does not."""
+    written, tally = summary.written, summary.tally
+    if tally.current and 0 < len(written) <= _NAMED:
+        return f" Wrote {', '.join(written)}."
+    return f" Wrote {len(written):,} files." if len(written) > tally.exported else ""
 
 
 def ask_about(parent: QWidget, conflicts: Sequence[Conflict]) -> Consent | None:

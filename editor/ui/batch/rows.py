@@ -1,6 +1,7 @@
 """What a row of the queue says, from the plan, the last run and the preview."""
 
 import os
+import posixpath
 from typing import NamedTuple
 
 from editor.core.errors import FileError
@@ -29,15 +30,19 @@ def status_of(item: Item, outcome: Outcome | None, foreseen: Outcome | None = No
     if foreseen and foreseen.errors and not outcome:
         return _blocked(item, foreseen.errors, "Cannot be read")
     notes = (target.naming.note for target in item.targets if target.naming.note)
-    told = outcome if outcome and outcome.written else foreseen
+    told = outcome if is_written(outcome) else foreseen
     warnings = tuple(dict.fromkeys((*notes, *map(without_flags, told.warnings if told else ()))))
-    if outcome and outcome.written:
+    if is_written(outcome):
         return Status("Exported", theme.GOOD, warnings, bool(warnings))
     actions = {target.action for target in item.targets}
     if actions == {Action.NONE}:
         return Status("Up to date", theme.GOOD, warnings, bool(warnings))
     word = "Changed" if Action.UPDATE in actions else "Ready"
     return Status(word, theme.MUTED, warnings, bool(warnings))
+
+
+def is_written(outcome: Outcome | None) -> bool:
+    return bool(outcome and outcome.written)
 
 
 def results_of(item: Item, outcome: Outcome | None) -> list[str]:
@@ -49,7 +54,17 @@ def results_of(item: Item, outcome: Outcome | None) -> list[str]:
 
 def outputs_of(item: Item, outcome: Outcome | None) -> list[str]:
     planned = [name for target in item.targets for name in target.naming.usual]
-    return results_of(item, outcome) if outcome and outcome.written else planned
+    return results_of(item, outcome) if is_written(outcome) else planned
+
+
+def output_lines(names: list[str]) -> tuple[str, str]:
+    """One name over its folder; several without the folder that they share."""
+    if len(names) < 2:
+        folder, name = posixpath.split("".join(names))
+        return name, folder
+    shared = posixpath.commonpath(names)
+    first, *others = (name.removeprefix(f"{shared}/") for name in names[:4])
+    return first, ", ".join(others)
 
 
 def title_of(item: Item) -> str:

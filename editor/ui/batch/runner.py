@@ -27,11 +27,13 @@ class Summary:
     tally: Tally = field(default_factory=Tally)
     failed: list[Outcome] = field(default_factory=list)
     warned: int = 0
+    written: list[str] = field(default_factory=list)
     ending: Exception | None = None
     """What cut the run short."""
 
     def add(self, outcome: Outcome) -> None:
         self.tally.add(outcome)
+        self.written += outcome.written
         self.warned += bool(outcome.warnings)
         if outcome.errors:
             self.failed.append(outcome)

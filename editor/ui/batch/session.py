@@ -11,7 +11,8 @@ from editor.jobs.batch.outcome import Tally
 from editor.jobs.batch.plan import Plan, make_plan
 from editor.jobs.errors import Conflict, Consent
 from editor.ui.batch.runner import Lookout, Runner, Summary
-from editor.ui.batch.setup import remember_choices, restore, store
+from editor.ui.batch.setup import Setup
+from editor.ui.batch.stored import remember_choices, store
 from editor.ui.shell.hub import Hub
 from editor.ui.shell.undo import History, State
 from editor.ui.shell.worker import Worker
@@ -32,7 +33,7 @@ class Session(QObject):
 
     def __init__(self, parent: QObject, hub: Hub, history: History, ask: Asker) -> None:
         super().__init__(parent)
-        self.setup = State(restore(hub.settings), history)
+        self.setup = State(Setup(), history)
         self.runner = Runner(self)
         self.plan: Plan | None = None
         self.busy = False
@@ -102,7 +103,7 @@ class Session(QObject):
 
     def _keep(self) -> None:
         remember_choices(self.setup.value, self._hub.settings)
-        self._keeper.submit(partial(store, self.setup.value, self._hub.style.value), lambda _: None)
+        self._keeper.submit(partial(store, self.setup.value, self._hub.style.value))
 
     def _make_plan(self, then: Callable[[Plan], None]) -> None:
         setup, style = self.setup.value, self._hub.style.value

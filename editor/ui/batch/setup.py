@@ -1,21 +1,15 @@
 """What the user has set up in the tab, as one value to undo, and as the job that it stands for."""
 
-import logging
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
-from editor.core.errors import RimlineError
-from editor.core.folders import user_folder
-from editor.formats.job import FileSettings, Job, Variant, read_job, write_job
+from editor.formats.job import FileSettings, Job, Variant
 from editor.jobs.batch.sources import default_output
 from editor.sprite.options import SpriteOptions
 from editor.strokes.style import Style
-from editor.ui.shell.settings import Settings
-
-_QUEUE = "queue.toml"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +41,10 @@ class Setup:
             files=job.files,
         )
 
+    @property
+    def has_variants(self) -> bool:
+        return len(self.presets) + (self.current is not None) > 1
+
     def job(self, style: Style) -> Job:
         edited = (Variant(self.current, style),) if self.current else ()
         return Job(
@@ -62,19 +60,24 @@ class Setup:
 
     def adding(self, paths: Sequence[Path]) -> Self:
         """Adding a removed file, or its folder, brings it back."""
-        added = dict.fromkeys(Path(os.path.normpath(path.absolute())) for path in paths)
+        added = dict.fromkeys(map(_normal, paths))
         exclude = [path for path in self.exclude if added.keys().isdisjoint((path, *path.parents))]
         inputs = dict.fromkeys(self.inputs) | added
         return replace(self, inputs=tuple(inputs), exclude=tuple(exclude))
 
-    def removing(self, paths: Iterable[Path]) -> Self:
-        """They stay among the job's files, so that no output can take their place."""
-        gone = dict.fromkeys(paths)
-        inputs = tuple(path for path in self.inputs if path not in gone or path.exists())
-        return replace(self, inputs=inputs, exclude=tuple(dict.fromkeys(self.exclude) | gone))
+    def removing(self, paths: Iterable[Path], missing: Container[Path]) -> Self:
+        """Those that exist stay among the job's files, so that no output can take their place."""
+        inputs = tuple(path for path in self.inputs if path not in missing)
+        return replace(self, inputs=inputs, exclude=tuple(dict.fromkeys((*self.exclude, *paths))))
 
     def emptied(self) -> Self:
         return replace(self, inputs=(), exclude=(), output=None, files={})
+
+    def tuning(self, preset: Variant, style: Style) -> Self:
+        """`preset` becomes the current style. If `style` was ticked, it stays as a variant."""
+        kept = (Variant(self.current, style),) if self.current else ()
+        others = tuple(each for each in self.presets if each != preset)
+        return replace(self, current=preset.name, presets=(*kept, *others))
 
     def options_of(self, path: Path) -> SpriteOptions:
         return self.options.updated(self.files.get(path, {}))
@@ -88,28 +91,6 @@ class Setup:
         return replace(self, files={path: own for path, own in files.items() if own})
 
 
-def store(setup: Setup, style: Style) -> None:
-    """Keep the queue for the next run, as a job in the user's folder."""
-    try:
-        job = (setup if setup.inputs or setup.output else replace(setup, output=Path())).job(style)
-        write_job(user_folder() / _QUEUE, job, absolute=True)
-    except RimlineError as error:
-        logging.getLogger("rimline").warning("The queue was not saved: %s", error)
-
-
-def remember_choices(setup: Setup, settings: Settings) -> None:
-    """Keep what a job cannot say about the queue."""
-    settings.set("batch.uses_current_style", setup.current is not None)
-    settings.set("batch.has_own_output", setup.output is not None)
-
-
-def restore(settings: Settings) -> Setup:
-    path = user_folder() / _QUEUE
-    if not path.exists():
-        return Setup()
-    try:
-        setup = Setup.of(read_job(path), current=settings.get("batch.uses_current_style", True))
-    except RimlineError as error:
-        logging.getLogger("rimline").warning("The queue was not restored: %s", error)
-        return Setup()
-    return setup if settings.get("batch.has_own_output", False) else replace(setup, output=None)
+def _normal(path: Path) -> Path:
+    is_normal = path.is_absolute() and ".." not in path.parts  # Thousands may come at once.
+    return path if is_normal else Path(os.path.normpath(path.absolute()))

@@ -100,10 +100,11 @@ class BatchTab(Tab):
         self.progress.cancel.clicked.connect(session.cancel)
         self.watch.edited.connect(lambda on: session.watch(on))
         self.toolbar.filter.edited.connect(lambda only: queue.show_problems_only(only))
-        self.panel.tune.clicked.connect(self.link.show_in_sprite_tab)
+        self.panel.tune.asked.connect(self.link.tune)
         self.view.selectionModel().selectionChanged.connect(self._show_state)
         self.view.drag_refused.connect(lambda: self.hub.say("Export it first, then drag it out."))
         queue.modelReset.connect(self._show_state)
+        queue.listed.connect(self._show_counts)
 
     def _export_in_view(self) -> None:
         self.hub.tab_requested.emit("batch")
@@ -138,9 +139,17 @@ class BatchTab(Tab):
         self.view.queue.set_plan(plan)
         self.link.follow_queue()
         self.view.fit_variants(len(plan.job.variants) if plan else 1)
-        self.toolbar.counts.setText(report.about_plan(plan) if plan else "")
         self.panel.show_output(plan.job.output if plan else self.setup.value.output)
         self.set_title(report.counted(len(plan.items), "file") if plan else "")
+
+    def _show_counts(self) -> None:
+        queue, text = self.view.queue, ""
+        if queue.plan and queue.problems_only:
+            counts = len(queue.items), len(queue.plan.items), queue.previews.unchecked
+            text = report.about_problems(*counts)
+        elif queue.plan:
+            text = report.about_plan(queue.plan)
+        self.toolbar.counts.setText(text)
 
     def _show_failure(self, error: RimlineError) -> None:
         self.banner.show_notice(str(error), "error")

@@ -11,6 +11,7 @@ from editor.ui.shell.worker import Worker
 from editor.ui.style.library import read_items
 
 _ROWS_IN_VIEW = 12
+_CURRENT = "Current style"
 
 
 class VariantList(QListWidget):
@@ -31,6 +32,15 @@ class VariantList(QListWidget):
     def reload(self) -> None:
         self._worker.submit(_library, self._adopt)
 
+    def ticked(self) -> list[tuple[str, Variant | None]]:
+        """Each with its title. `None` is the current style."""
+        rows = enumerate((None, *self._listed))
+        return [
+            (self.item(row).text(), variant)
+            for row, variant in rows
+            if self.item(row).checkState() == Qt.CheckState.Checked
+        ]
+
     def _adopt(self, library: dict[Variant, str]) -> None:
         """A ticked preset follows its file when that is saved again."""
         by_name = {variant.name: variant for variant in library}
@@ -49,15 +59,21 @@ class VariantList(QListWidget):
         if listed != self._listed or not self.count():
             self._listed = listed
             self.clear()
-            for name in ("Current style", *(self._library.get(each, each.name) for each in listed)):
+            for name in (_CURRENT, *map(self._title, listed)):
                 self.addItem(name)
                 self.item(self.count() - 1).setFlags(Qt.ItemFlag.ItemIsEnabled)
+        is_named = setup.has_variants and setup.current not in (None, Setup.current)
+        self.item(0).setText(f"{_CURRENT}, as {setup.current}" if is_named else _CURRENT)
         ticks = (setup.current is not None, *(each in setup.presets for each in listed))
         for row, ticked in enumerate(ticks):
             self.item(row).setCheckState(
                 Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
             )
         self.setFixedHeight(round(self.sizeHintForRow(0) * min(self.count(), _ROWS_IN_VIEW)) + 2)
+
+    def _title(self, variant: Variant) -> str:
+        edited = (title for each, title in self._library.items() if each.name == variant.name)
+        return self._library.get(variant) or next((f"{t} (edited)" for t in edited), variant.name)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and self.currentRow() >= 0:
@@ -66,7 +82,10 @@ class VariantList(QListWidget):
             super().keyPressEvent(event)
 
     def _toggle(self, item: QListWidgetItem) -> None:
-        """The current style is ticked when nothing else is, and gives way to the first preset."""
+        """The current style is ticked when nothing else is, and gives way to the first preset.
+
+        A preset also takes the place of an edited copy, since both would write the same files.
+        """
         setup, row = self._setup.value, self.row(item)
         current, presets = setup.current, setup.presets
         if row == 0:
@@ -74,7 +93,8 @@ class VariantList(QListWidget):
         elif (variant := self._listed[row - 1]) in presets:
             presets = tuple(each for each in presets if each != variant)
         else:
-            current, presets = current if presets else None, (*presets, variant)
+            current = current if presets and current != variant.name else None
+            presets = (*(each for each in presets if each.name != variant.name), variant)
         self._setup.update(
             presets=presets, current=current if presets else current or Setup.current
         )

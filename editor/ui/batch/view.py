@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt, QUrl, Signal
-from PySide6.QtGui import QDrag, QKeyEvent, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtGui import QColor, QDrag, QKeyEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from editor.jobs.batch.plan import Item
@@ -11,8 +11,10 @@ from editor.ui.batch import rows
 from editor.ui.batch.delegate import INSET, ROW_HEIGHT, TILE, QueueDelegate
 from editor.ui.batch.model import Column, Index, QueueModel
 from editor.ui.batch.previews import MOST_VARIANTS, Previews
+from editor.ui.shell import theme
 
 _NAME_SHARE = 0.22
+_ALL_WELL = "No warnings, conflicts or failures"
 
 
 class QueueView(QTableView):
@@ -24,7 +26,7 @@ class QueueView(QTableView):
         super().__init__()
         self.previews = Previews(self, self._in_view)
         self.queue = QueueModel(self, self.previews)
-        self._chosen = ""
+        self._chosen = self._first = ""
         self.setModel(self.queue)
         self.setItemDelegate(QueueDelegate(self.queue))
         self.setAccessibleName("Queue")
@@ -36,8 +38,9 @@ class QueueView(QTableView):
         self.setDragDropMode(QAbstractItemView.DragDropMode.DragOnly)
         self.verticalScrollBar().setSingleStep(ROW_HEIGHT // 2)
         self._lay_out()
-        self.previews.arrived.connect(self.viewport().update)
-        self.queue.modelReset.connect(self._find_chosen)
+        self.previews.arrived.connect(self._repaint)
+        self.queue.listed.connect(self._repaint)
+        self.queue.modelReset.connect(self._find_place)
 
     def selected(self) -> list[Item]:
         selection = self.selectionModel().selection()
@@ -76,8 +79,8 @@ class QueueView(QTableView):
             return
         drag = QDrag(self)
         drag.setMimeData(data)
-        if (preview := self.previews.of(self.selected()[0])) and preview.pictures:
-            drag.setPixmap(QPixmap.fromImage(preview.pictures[1]))
+        if pictures := self.previews.pictures(self.selected()[0]):
+            drag.setPixmap(QPixmap.fromImage(pictures[1]))
         drag.exec(Qt.DropAction.CopyAction)  # A file manager must not move it away.
 
     def currentChanged(self, current: Index, previous: Index) -> None:
@@ -99,16 +102,28 @@ class QueueView(QTableView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
+        if self.queue.problems_only and not (self.queue.items or self.previews.unchecked):
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QColor(theme.MUTED))
+                painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, _ALL_WELL)
         self.previews.pixel_ratio = self.devicePixelRatioF()
         self.previews.refresh()
 
-    def _in_view(self) -> list[Item]:
+    def _repaint(self) -> None:
+        self.viewport().update()
+
+    def _in_view(self) -> list[Item] | None:
         if not self.isVisible():
-            return []
+            return None
         first = max(0, self.rowAt(0))
         return self.queue.items[first : first + self.viewport().height() // ROW_HEIGHT + 2]
 
-    def _find_chosen(self) -> None:
+    def _find_place(self) -> None:
+        """Another list starts at its top, unless it has the chosen row."""
+        first = self.queue.items[0].source.path if self.queue.items else ""
+        if first != self._first:
+            self._first = first
+            self.scrollToTop()
         for row, item in enumerate(self.queue.items):
             if item.source.path == self._chosen:
                 self.choose(row)

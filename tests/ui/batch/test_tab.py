@@ -1,11 +1,13 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QObject, Qt, QUrl, Slot
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtTest import QTest
 
-from editor.formats.job import read_job
-from editor.formats.presets import Preset, save_preset
+from editor.formats.job import Variant, read_job
+from editor.formats.presets import Preset, find_preset, read_preset, save_preset
 from editor.jobs.output.folder import OutputFolder
 from editor.jobs.output.ledger import Ledger
 from editor.ui.batch.model import Column
@@ -87,13 +89,93 @@ def test_rows_tell_the_method_warnings_and_faults_before_any_export(queue, art, 
     tab = queue()
     until(lambda: cells(tab, Column.METHOD) == ["pixel\n8×8", "pixel\n6×6", "", "pixel\n8×8"])
     assert cells(tab, Column.FILE) == ["a.png", "opaque.png", "torn.png", "b.png\nsub"]
-    assert cells(tab, Column.OUTPUT)[3] == "sub/b.png"
+    assert cells(tab, Column.OUTPUT)[3] == "b.png\nsub"
     assert statuses(tab) == ["Ready", "Ready", "Cannot be read", "Ready"]
     assert "No transparency" in cells(tab, Column.STATUS)[1]
     assert "--" not in cells(tab, Column.STATUS)[1]
     assert not out.exists()
     click(tab.toolbar.filter.buttons[True])
     assert cells(tab, Column.FILE) == ["opaque.png", "torn.png"]
+
+
+def test_problems_are_found_in_rows_that_were_never_in_view(queue, hub, art, out, until):
+    for number in range(60):
+        sprite(art / f"n{number:02}.png")
+    save(art / "sub/opaque.png", block())
+    (art / "sub/torn.png").write_bytes((art / "a.png").read_bytes()[:50])
+    tab = queue()
+    click(tab.toolbar.filter.buttons[True])
+    until(lambda: tab.toolbar.counts.text() == "2 of 64 files with problems")
+    assert cells(tab, Column.FILE) == ["opaque.png\nsub", "torn.png\nsub"]
+    sprite(art / "sub/opaque.png")
+    sprite(art / "sub/torn.png")
+    hub.style.set(variant(width=2).style)
+    until(lambda: tab.toolbar.counts.text() == "0 of 64 files with problems")
+    assert not out.exists()
+    click(tab.toolbar.filter.buttons[False])
+    assert tab.toolbar.counts.text() == "64 files: 64 to write"
+
+
+def test_a_style_without_a_thumbnail_has_its_warnings_foreseen(queue, until):
+    tab = queue()
+    clipping = Variant("tight", replace(variant(width=4).style, canvas="keep"))
+    others = (Variant(name, variant().style) for name in "abc")
+    tab.setup.update(presets=(*others, clipping))
+    until(lambda: "clip" in cells(tab, Column.STATUS)[0].lower())
+
+
+def test_a_second_export_names_what_it_wrote(queue, export, art):
+    tab = queue()
+    export(tab)
+    sprite(art / "sub/b.png", RED)
+    export(tab)
+    assert tab.banner.text == "1 exported, 1 up to date. Wrote sub/b.png."
+
+
+def test_a_new_queue_starts_at_its_top(queue, export, art, tmp_path, until):
+    for number in range(30):
+        sprite(art / f"n{number:02}.png")
+        sprite(tmp_path / f"next/n{number:02}.png")
+    tab = queue()
+    export(tab)
+    tab.view.scrollToBottom()
+    tab.open_paths([tmp_path / "next"])
+    until(lambda: len(statuses(tab)) == 30)
+    assert tab.view.rowAt(0) == 0
+
+
+def test_each_of_several_variants_is_tuned_in_turn(queue, export, hub, out, until):
+    tab = queue()
+    tick(tab, "Hover")
+    tick(tab, "Selected")
+    for title, color in (("Hover", "lime"), ("Selected", "black")):
+        click(tab.panel.tune)
+        menu = tab.panel.tune.choices
+        (action,) = (each for each in menu.actions() if each.text() == title)
+        click(menu, menu.actionGeometry(action).center())
+        assert hub.style.value == read_preset(find_preset(title).path).style
+        hub.style.set(variant(color=color).style)
+    titles = [title for title, _ in tab.panel.variants.ticked()]
+    assert titles == ["Current style, as selected", "Hover (edited)"]
+    export(tab)
+    assert tab.banner.text == "2 exported. Wrote 4 files."
+    assert tab.toolbar.counts.text() == "2 files × 2 styles: 4 up to date"
+    assert cells(tab, Column.OUTPUT)[1] == "b_selected.png\nb_hover.png"
+    assert holds(out / "a_selected.png")
+    assert [0, 255, 0, 255] in load(out / "a_hover.png")[4].tolist()
+    tick(tab, "Hover")
+    tick(tab, "Selected")
+    assert [title for title, _ in tab.panel.variants.ticked()] == ["Hover", "Selected"]
+
+
+def test_a_missing_file_can_be_removed(queue, tmp_path, art, until):
+    tab = queue()
+    tab.open_paths([tmp_path / "gone.png"])
+    until(lambda: "Cannot be read" in statuses(tab))
+    click_row(tab, statuses(tab).index("Cannot be read"))
+    press(tab, "Del")
+    until(lambda: statuses(tab) == ["Ready"] * 2)
+    assert tab.setup.value.inputs == (art,)
 
 
 def test_thumbnails_show_before_and_after_and_follow_the_style(queue, hub, until):
@@ -247,7 +329,7 @@ def test_the_queue_survives_a_restart(queue, hub, show, until):
     tab = queue()
     tick(tab, "wide")
     type_into(tab.panel.name.entry, "{name}_{preset}")
-    until(lambda: cells(tab, Column.OUTPUT) == ["a_wide.png", "sub/b_wide.png"])
+    until(lambda: cells(tab, Column.OUTPUT) == ["a_wide.png", "b_wide.png\nsub"])
     again = show(BatchTab(hub))
     until(lambda: statuses(again))
     assert again.setup.value == tab.setup.value
@@ -263,7 +345,7 @@ def test_ten_thousand_rows_cost_only_those_in_view(queue, art, until):
     model = tab.view.queue
     until(lambda: model.index(9_999, Column.METHOD).data())
     assert len(model.items) == 10_000
-    assert sum(tab.view.previews.of(item) is not None for item in model.items) < 40
+    assert sum(tab.view.previews.foreseen(item) is not None for item in model.items) < 40
 
 
 def test_rows_show_in_the_sprite_tab_whose_keys_step_and_whose_options_stick(
