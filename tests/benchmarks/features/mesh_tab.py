@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget
 
 from tests.benchmarks.features.stopwatch import Stopwatch
 from tests.ui.driving import answering, click, drop
@@ -37,9 +38,10 @@ class MeshUser:
 
     def export(self, command, target, clips, **options):
         def tick_clips(dialog):
-            for row in range(dialog.clip_list.count() if clips else 0):
+            listed = dialog.findChild(QListWidget)
+            for row in range(listed.count() if clips else 0):
                 state = Qt.CheckState.Checked if row in clips else Qt.CheckState.Unchecked
-                dialog.clip_list.item(row).setCheckState(state)
+                listed.item(row).setCheckState(state)
 
         def is_written():
             return target.exists() and not self.mesh.exporter.task.worker.busy
