@@ -83,8 +83,8 @@ class Workspace(QWidget):
         tab.action("copy_unity", self.panel.copy_unity_values)
         tab.action("select_none", self._escape)
         self._exports = [
-            tab.action("bake", partial(exporter.bake, False)),
-            tab.action("turntable", partial(exporter.bake, True)),
+            tab.action("bake", partial(self._bake, False)),
+            tab.action("turntable", partial(self._bake, True)),
             tab.action("send_to_sprite", exporter.send_view),
             tab.action("copy", exporter.copy_view, "&Copy Picture"),
             export := tab.action("export", exporter.export_picture, "&Export Picture…"),
@@ -125,11 +125,18 @@ class Workspace(QWidget):
         self.stage.opened.connect(self._allow_exports)
         self.exporter.task.worker.busy_changed.connect(self._allow_exports)
 
+    def _bake(self, turntable: bool) -> None:
+        """Playing on would take the processor from the bake, and move the pose that it holds."""
+        self.playback.play.setChecked(False)
+        self.exporter.bake(turntable)
+
     def _show_files(self, paths: Sequence[Path], loaded: Loaded) -> None:
         self._show(loaded)
         self._report(loaded)
-        if len(paths) == 1 and loaded.scene.objects:
-            self._tab.hub.opened.emit(paths[0])
+        if loaded.scene.objects:
+            self.exporter.folder = paths[0].absolute().parent
+            if len(paths) == 1:
+                self._tab.hub.opened.emit(paths[0])
 
     def _show(self, loaded: Loaded, is_demo: bool = False) -> None:
         self._hint.setText(_HINT)

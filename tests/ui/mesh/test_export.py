@@ -2,13 +2,13 @@ import json
 
 import numpy as np
 from PIL import Image
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from editor.scene.scene import WHOLE
 from tests.ui.conftest import TIMEOUT_MS
-from tests.ui.driving import answering, click, pick_file, press, press_button, type_into
+from tests.ui.driving import answering, click, drop, pick_file, press, press_button, type_into
 from tests.ui.mesh.looking import CUBE, GOLD, count, seen
 
 
@@ -29,6 +29,12 @@ def filling(button="Export…", size=None, then=lambda dialog: None, **numbers):
         press_button(button)(dialog)
 
     return answer
+
+
+def click_clip(dialog, row, x):
+    listed = dialog.clips.list
+    place = QPoint(x, listed.visualItemRect(listed.item(row)).center().y())
+    QTest.mouseClick(listed.viewport(), Qt.MouseButton.LeftButton, pos=place)
 
 
 def test_exported_picture_is_the_view_without_its_background(mesh, rest, tmp_path):
@@ -64,8 +70,11 @@ def test_any_size_is_fitted_and_replacing_is_asked(mesh, rest, tmp_path):
 
 def test_bake_writes_a_sheet_with_tags(mesh, rest, tmp_path):
     def choose(dialog):
-        dialog.clip_list.item(0).setCheckState(Qt.CheckState.Unchecked)
-        dialog.clip_list.item(1).setCheckState(Qt.CheckState.Checked)
+        assert dialog.clips.summary.text() == "1 ticked: Wave"
+        click_clip(dialog, 0, x=12)  # On its box.
+        assert dialog.clips.summary.text() == "None ticked: the pose that is showing"
+        click_clip(dialog, 1, x=150)
+        assert dialog.clips.summary.text() == "1 ticked: Walk"
         dialog.strokes.setCurrentIndex(1)
 
     options = filling(size=(40, 48), directions=2, fps=4, then=choose)
@@ -79,6 +88,38 @@ def test_bake_writes_a_sheet_with_tags(mesh, rest, tmp_path):
     assert [tag["name"] for tag in data["meta"]["frameTags"]] == ["Walk_0", "Walk_180"]
     assert sheet.size == (40 * len(data["frames"]) // 2, 96)
     assert (np.asarray(sheet.convert("RGBA")) == (0, 0, 0, 255)).all(axis=-1).any()
+
+
+def test_a_bake_pauses_the_clip_and_the_next_starts_on_its_strokes(qtbot, window, mesh, rest):
+    def choose(dialog):
+        assert not mesh.playback.play.isChecked()
+        qtbot.waitUntil(lambda: dialog.strokes.count() > 2, timeout=TIMEOUT_MS)
+        dialog.strokes.setCurrentText("Sticker")
+
+    def check(dialog):
+        assert dialog.focusWidget().text() == "Export…"
+        qtbot.waitUntil(lambda: dialog.strokes.count() > 2, timeout=TIMEOUT_MS)
+        assert dialog.strokes.currentText() == "Sticker"
+
+    mesh.playback.play.setChecked(True)
+    with answering(filling("Send to Sprite Tab", (32, 32), choose, directions=1, fps=1)):
+        press(mesh, "Ctrl+B")
+    rest()
+    press(window, "Ctrl+2")
+    with answering(filling("Cancel", then=check)):
+        press(mesh, "Ctrl+B")
+
+
+def test_the_first_export_is_suggested_beside_the_model(window, mesh, rest, tmp_path):
+    model = tmp_path / "wedge.obj"
+    model.write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    assert drop(window, [model])
+    rest()
+    with answering(filling(size=(32, 32)), lambda dialog: dialog.accept()):
+        press(mesh, "Ctrl+E")
+    rest()
+    rest()
+    assert Image.open(tmp_path / "wedge.png").size == (32, 32)
 
 
 def test_turntable_is_an_animation(window, mesh, rest, tmp_path):

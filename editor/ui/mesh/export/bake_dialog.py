@@ -1,14 +1,15 @@
 """Asks how a sheet or a turntable should be baked."""
 
+from functools import partial
 from typing import cast
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QWidget
 
 from editor.core.kinds import Number, OrWord, Pair
 from editor.scene.scene import SceneObject
 from editor.scene.shots import BakeOptions
 from editor.strokes.style import Style
+from editor.ui.mesh.export.clips import ClipChoice
 from editor.ui.mesh.export.dialog import OptionsDialog
 from editor.ui.shell.worker import Worker
 from editor.ui.style.library import Item, read_items
@@ -18,15 +19,20 @@ from editor.ui.widgets.fields import NumberField, PairField
 from editor.ui.widgets.form import FormRow
 from editor.ui.widgets.scales import Scale
 
-_CHECKED = Qt.CheckState.Checked
 _SHEET = ("size", "pixels_per_unit", "directions", "fps", "yaw", "pitch", "ortho", "hard_edges")
 _TURNTABLE = ("size", "fps", "turn_seconds", "pitch", "ortho", "hard_edges")
 
 
 class BakeDialog(OptionsDialog[BakeOptions]):
     def __init__(
-        self, parent: QWidget, subject: SceneObject, value: BakeOptions, sprite_style: Style
+        self,
+        parent: QWidget,
+        subject: SceneObject,
+        value: BakeOptions,
+        sprite_style: Style,
+        strokes: str,
     ) -> None:
+        """`strokes` is the entry of that list to start on."""
         title, names = ("Turntable", _TURNTABLE) if value.turntable else ("Bake Sheet", _SHEET)
         controls = {
             "size": _optional("size", "Smallest", (128, 128)),
@@ -40,23 +46,19 @@ class BakeDialog(OptionsDialog[BakeOptions]):
         self.options.changed.connect(self._follow)
         self._follow(value)
 
-        self.clip_list = _clip_list(subject)
-        clips = FormRow("Clips", self.clip_list, "With none ticked, the pose that is showing.")
+        self.clips = ClipChoice(subject)
+        clips = FormRow("Clips", self.clips, "The animations to bake.")
         self._layout.insertWidget(0, clips)
         clips.setVisible(bool(subject.model.clips))
 
         self.strokes = ComboBox()
         self.strokes.addItem("None", None)
-        self.strokes.addItem("The sprite tab's style", sprite_style)
+        self.strokes.addItem("The Sprite tab's style", sprite_style)
+        self.strokes.setCurrentText(strokes)
         self._layout.insertWidget(2, FormRow("Strokes", self.strokes, "Drawn on every frame."))
-        Worker(self).submit(lambda: read_items("style"), self._list_presets)
+        Worker(self).submit(lambda: read_items("style"), partial(self._list_presets, strokes))
         sheet = "One row a direction, with durations, tags and the pivot in JSON."
         self.note.setText("One looping turn, as a GIF, APNG or WebP." if value.turntable else sheet)
-
-    @property
-    def clips(self) -> tuple[int, ...]:
-        rows = range(self.clip_list.count())
-        return tuple(row for row in rows if self.clip_list.item(row).checkState() == _CHECKED)
 
     @property
     def stroke_style(self) -> Style | None:
@@ -70,10 +72,12 @@ class BakeDialog(OptionsDialog[BakeOptions]):
         if options.size is None and not is_fixed:
             self.options.update(size=size.own.value)
 
-    def _list_presets(self, items: list[Item]) -> None:
+    def _list_presets(self, chosen: str, items: list[Item]) -> None:
         for item in items:
             if item.preset:
                 self.strokes.addItem(item.title, item.preset.style)
+        if self.strokes.currentIndex() == 0:
+            self.strokes.setCurrentText(chosen)
 
 
 def _optional(name: str, without: str, first: object) -> Control:
@@ -88,15 +92,3 @@ def _optional(name: str, without: str, first: object) -> Control:
     control.words.buttons[None].setText(without)
     control.words.buttons[WordOr.OWN].setText("Fixed")
     return control
-
-
-def _clip_list(subject: SceneObject) -> QListWidget:
-    listed = QListWidget()
-    listed.setSpacing(2)
-    listed.setSelectionMode(QListWidget.SelectionMode.NoSelection)
-    for index, clip in enumerate(subject.model.clips):
-        item = QListWidgetItem(f"{clip.name}  ({clip.duration:.2f} s)", listed)
-        item.setCheckState(_CHECKED if index == subject.clip else Qt.CheckState.Unchecked)
-    listed.setFixedHeight(min(listed.count(), 6) * (listed.sizeHintForRow(0) + 4) + 12)
-    listed.setCurrentRow(subject.clip or 0)
-    return listed

@@ -3,12 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Generic, TypeVar
 
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QWidget
 
 from editor.core.params import Params
 from editor.ui.shell.undo import State
@@ -42,7 +37,8 @@ class OptionsDialog(QDialog, Generic[P]):
         self.note = label(role="muted", wrap=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         send = buttons.addButton("Send to Sprite Tab", QDialogButtonBox.ButtonRole.ActionRole)
-        buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        export = buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole)
+        export.setDefault(True)
         send.clicked.connect(self._send)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
@@ -50,6 +46,7 @@ class OptionsDialog(QDialog, Generic[P]):
         self._layout.setContentsMargins(16, 16, 16, 12)
         self._layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self._layout.addStrut(420)
+        export.setFocus()
 
     def ask(self) -> bool:
         for row in self.findChildren(FormRow):

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from threading import Event
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QStandardPaths
 
 from editor.core.child import call_in_child
 from editor.core.errors import RimlineError
@@ -38,6 +38,12 @@ class Exporter(QObject):
     def __init__(self, hub: Hub, viewport: Viewport) -> None:
         super().__init__(viewport)
         self._hub, self._viewport, self._stage = hub, viewport, viewport.stage
+        self._strokes = ""
+        """The last bake's choice, which the next is likely to share."""
+        self.folder = Path(
+            QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation)
+        )
+        """Where the first export is suggested."""
         self.task = Task()
         self.task.cancelled.connect(lambda: hub.say("Cancelled; nothing was written"))
 
@@ -64,19 +70,18 @@ class Exporter(QObject):
 
     def bake(self, turntable: bool) -> None:
         key = "mesh.turntable" if turntable else "mesh.bake"
-        camera, subject = (
-            self._viewport.steering.camera,
-            self._stage.scene.objects[self._stage.current],
-        )
+        camera = self._viewport.steering.camera
+        subject = self._stage.scene.objects[self._stage.current]
         options = recall(self._hub.settings, key, _TURNTABLE if turntable else BakeOptions())
         if turntable or not self._hub.settings.get(key, {}):  # A game's sheets share their angles.
             options = replace(options, pitch=round(camera.pitch), ortho=camera.ortho)
         if turntable:
             options = replace(options, yaw=round(camera.yaw))
-        dialog = BakeDialog(self._viewport, subject, options, self._hub.style.value)
+        dialog = BakeDialog(self._viewport, subject, options, self._hub.style.value, self._strokes)
         if not dialog.ask():
             return
-        request = Bake(subject, dialog.options.value, dialog.clips, dialog.stroke_style)
+        request = Bake(subject, dialog.options.value, dialog.clips.ticked, dialog.stroke_style)
+        self._strokes = dialog.strokes.currentText()
         remember(self._hub.settings, key, request.options)
         name = _stem(subject.name, *(subject.model.clips[clip].name for clip in request.clips[:1]))
         if dialog.sending:
@@ -98,8 +103,8 @@ class Exporter(QObject):
         return _stem(objects[0].name) if len(objects) == 1 else "scene"
 
     def _ask_target(self, name: str, kinds: str) -> Path | None:
-        settings = self._hub.settings
-        return ask_save(self._viewport, settings, "folder.mesh", "Export", name, kinds, False)
+        settings, path = self._hub.settings, str(self.folder / name)
+        return ask_save(self._viewport, settings, "folder.mesh", "Export", path, kinds, False)
 
     def _picture(self, options: PictureOptions, take: Callable[[Sprite], object]) -> None:
         # A picture that is narrower than the view still shows all of it.
