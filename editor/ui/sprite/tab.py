@@ -19,7 +19,6 @@ from editor.ui.sprite.notices import Notices
 from editor.ui.sprite.preview.finished import Finished
 from editor.ui.sprite.preview.picture import Pictures
 from editor.ui.sprite.preview.previewer import Previewer
-from editor.ui.sprite.slots import Slots
 from editor.ui.sprite.summary import Summary
 from editor.ui.sprite.view.toolbar import ViewToolbar
 from editor.ui.sprite.view.viewer import Viewer
@@ -76,8 +75,9 @@ class SpriteTab(Tab):
 
     def _lay_out(self) -> None:
         above, below, side, canvas = QWidget(), QWidget(), QWidget(), QWidget()
-        layouts = (column(above, gap=0), column(below, gap=0), column(side, gap=0))
-        self.slots = Slots(self.hub, self, self.document, self.eyedropper, self.viewer, *layouts)
+        self._above, self._below, self._side = (
+            column(each, gap=0) for each in (above, below, side)
+        )
         parts = self.toolbar, self.notices, above, self.viewer, below, self.summary
         column(canvas, *parts, gap=0).setStretchFactor(self.viewer, 1)
         self.panel = SidePanel()
@@ -112,6 +112,7 @@ class SpriteTab(Tab):
         previewer.judged.connect(self._show_verdict)
         previewer.art_changed.connect(self.style_panel.set_art)
         viewer.sight_changed.connect(previewer.follow_sight)
+        viewer.result.painted.connect(previewer.prepare_for_drag)
         viewer.readout_changed.connect(hub.show_readout)
         viewer.painted.connect(self.painted)
         once = Qt.ConnectionType.SingleShotConnection
@@ -124,9 +125,14 @@ class SpriteTab(Tab):
 
     def _add_source_controls(self) -> None:
         """They wait for the first paint, which start-up is measured to."""
-        from editor.ui.sprite.source.controls import add_source_controls
+        from editor.ui.sprite.source.controls import SourceControls
 
-        add_source_controls(self.slots)
+        controls = SourceControls(self, self.document, self.eyedropper)
+        self._above.addWidget(controls.offers)
+        self._below.addWidget(controls.timeline)
+        self._side.addWidget(controls.panel)
+        self.viewer.look.overlays += controls.overlays
+        self.viewer.redraw()
 
     def _greet_sprite(self) -> None:
         self.set_title(self.document.origin.name)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+from editor.ui.shell.worker import Worker
 from tests.ui.driving import LEFT, PLAIN, answering, click, drop, pick_file, press, type_into
 
 RED, BLUE, WHITE, BLACK = (255, 0, 0, 255), (0, 0, 255, 255), (255,) * 4, (0, 0, 0, 255)
@@ -60,7 +61,8 @@ class Artist:
 
     def wait(self):
         QTest.qWait(5)
-        self.wait_until(lambda: self.tab.is_settled and not self.tab.exporter.worker.busy)
+        workers = *self.window.opener.findChildren(Worker), self.tab.exporter.worker
+        self.wait_until(lambda: self.tab.is_settled and not any(each.busy for each in workers))
         QApplication.processEvents()
 
     def open(self, pixels, name="hero.png"):

@@ -11,6 +11,7 @@ from PySide6.QtTest import QTest
 
 from editor import Stroke, Style, outline
 from editor.sprite.model import Frame, LayerSplit, Sprite
+from editor.ui.sprite.source.timeline import Timeline
 from tests.ui.driving import LEFT, click
 from tests.ui.sprite.artist import BLACK, BLUE, RED, blank, block, count, disc, load, save
 
@@ -28,6 +29,43 @@ def coverage(picture):
     """How many of the picture's pixels its finest patch covers with opaque ones."""
     patch = picture.patches[0]
     return patch.pixels[..., 3].mean() / 255 * patch.rect.width() * patch.rect.height()
+
+
+def stroke_mass(picture):
+    """The centre of a picture's blue, and the share of the picture that it covers."""
+    patch = picture.patches[0]
+    blue = patch.pixels[..., 2] / 255 * patch.pixels[..., 3] / 255
+    left, top, width, height = patch.rect.getRect()
+    y, x = (np.average(axis + 0.5, weights=blue) for axis in np.indices(blue.shape))
+    middle = left + x * width / blue.shape[1], top + y * height / blue.shape[0]
+    return middle, blue.mean() * width * height / np.prod(picture.size)
+
+
+@pytest.mark.parametrize("grid", [None, (100, 100)])
+def test_a_drag_finds_the_art_already_reduced(artist, monkeypatch, grid):
+    artist.open(np.tile(disc(40, 100), (15, 15, 1)))
+    artist.tab.document.options.update(grid=grid)
+    previewer = artist.tab.previewer
+    for keys in "F-":
+        artist.press(keys)
+        artist.wait()
+        artist.viewer.result.viewport().repaint()
+        artist.wait_until(lambda: not previewer._ahead.busy)
+    reductions, gate = [], threading.Event()
+
+    def note(pixels, make=Image.fromarray):
+        reductions.append(pixels.shape)
+        return make(pixels)
+
+    previewer._whole.submit(gate.wait, print)  # The whole result makes reductions of its own.
+    monkeypatch.setattr(Image, "fromarray", note)
+    try:
+        for pictures in artist.slide("width", [0.6]):
+            assert pictures.result.patches[0].shrink > 1
+            assert not reductions
+            gate.set()
+    finally:
+        gate.set()
 
 
 def test_it_keeps_updating_during_a_drag_which_is_one_step(artist):
@@ -147,6 +185,18 @@ class TestDraftsMatchWhatFollows:
         assert draft.result.size == final.result.size
         assert coverage(draft.result) == pytest.approx(coverage(final.result), rel=0.05)
 
+    @pytest.mark.parametrize("width", range(1, 11))
+    def test_tiny_cells_keep_their_strokes_on_every_side(self, artist, width):
+        sheet = np.tile(np.pad(blank(16, 16, RED), ((0, 1), (0, 1), (0, 0))), (31, 57, 1))
+        artist.open(sheet[:-1, :-1])
+        artist.tab.document.options.update(grid=(16, 16), spacing=1)
+        artist.wait()
+        draft, final = self.draft_and_final(artist, Stroke(width=width, color="blue"))
+        assert draft.result.patches[0].shrink > 1.5
+        (middle, share), (true_middle, true_share) = map(stroke_mass, (draft.result, final.result))
+        assert middle == pytest.approx(true_middle, abs=0.25)
+        assert share == pytest.approx(true_share, abs=0.07)
+
     def test_layers(self, artist):
         body, under, over = block(200, 100), blank(400, 400), blank(400, 400)
         under[280:340], over[190:210] = (0, 255, 0, 255), BLUE
@@ -169,8 +219,24 @@ class TestDraftsMatchWhatFollows:
         draft, final = self.draft_and_final(artist, Stroke(color="white"))
         assert np.array_equal(draft.result.patches[0].pixels, final.result.patches[0].pixels)
         assert count(artist.preview, (255, 255, 255, 255)) == 64
+        said = []
+        artist.window.hub.said.connect(said.append)
         artist.export("out.xml")
+        assert said[-1].endswith("out.xml and out.png")
         assert np.array_equal(load(artist.folder / "out.png"), artist.preview)
+
+
+def test_a_frames_name_is_shown_whole(artist):
+    save(artist.folder / "page.png", block())
+    (artist.folder / "page.xml").write_text(
+        '<TextureAtlas imagePath="page.png">'
+        '<SubTexture name="rollSequence0000.png" x="0" y="0" width="8" height="8"/></TextureAtlas>'
+    )
+    artist.open_file(artist.folder / "page.xml")
+    timeline = artist.tab.findChild(Timeline)
+    click(timeline.view.buttons["frame"])
+    assert timeline.readout.text().startswith("rollSequence0000.png")
+    assert timeline.readout.sizeHint().width() <= timeline.readout.width()
 
 
 def test_the_wipe_lays_a_sheets_art_out_as_its_result_is(artist):

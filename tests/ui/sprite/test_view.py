@@ -216,3 +216,10 @@ def test_both_panes_stay_on_the_same_cell_of_a_sheet(artist):
         for pane in (viewer.original, viewer.result):
             picture, x, y = pane.pixel_at(QPointF(middle))
             assert picture.color_at(x, y) == BLUE
+
+
+def test_a_fitted_sprite_of_odd_size_is_in_the_middle(artist):
+    artist.open(block(side=3))
+    pane = artist.viewer.result
+    offset = artist.point(pane, 4, 4) - pane.viewport().rect().center()
+    assert max(abs(offset.x()), abs(offset.y())) <= 2

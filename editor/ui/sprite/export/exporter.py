@@ -98,8 +98,9 @@ class Exporter(QObject):
 
     def _report(self, order: _Order, exported: Exported) -> None:
         self._targets[order.shipment.origin] = order.target, order.shipment.suffix
-        last, others = exported.paths[-1], len(exported.paths) - 1
-        self._tab.hub.say(f"Exported {last}" + (f" and {others} more" if others else ""))
+        *others, last = exported.paths
+        named = others[0].name if len(others) == 1 else f"{len(others):,} more"
+        self._tab.hub.say(f"Exported {last}" + (f" and {named}" if others else ""))
         self.exported.emit(exported)
 
     def _fail(self, order: _Order, error: RimlineError) -> None:

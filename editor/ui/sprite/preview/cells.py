@@ -6,7 +6,7 @@ from math import ceil, floor
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from editor.core.pixels import Pixels
+from editor.core.pixels import RGB, Pixels, Words, as_pixels, as_words
 from editor.sprite.cells import chosen_cells
 from editor.sprite.grid import Grid
 from editor.sprite.options import SpriteOptions
@@ -15,54 +15,57 @@ from editor.strokes.drafts import scaled
 from editor.ui.sprite.preview.picture import Patch
 
 _SMALLEST_CELL = 5
-"""Below this, rounding a cell's size would cut off its stroke."""
+"""Below this, a reduced cell has no room for both its art and its stroke."""
 
 
 class CellDrafts:
     def __init__(self, sheet: Pixels) -> None:
         self._sheet = sheet
-        self._grid: Grid | None = None
-        self._levels: dict[int, Pixels] = {}
+        self._levels: tuple[Grid | None, dict[int, Pixels]] = None, {}
 
     def render(
         self, grid: Grid, style: Style, options: SpriteOptions, visible: QRectF, shrink: int
     ) -> Patch | None:
         """The `visible` part of the output of a settled style, about `shrink` times smaller."""
         grown = grid.grown(int(style.padding))
-        while shrink > 1 and min(grown.cell) < _SMALLEST_CELL * shrink:
-            shrink //= 2
-        columns = _reached(visible.left(), visible.right(), grown, 0)
-        rows = _reached(visible.top(), visible.bottom(), grown, 1)
-        cells = self._level(grid, shrink)[rows, columns]
-        if not cells.size:
+        shrink = _legible(grown, shrink)
+        columns, rows = cells_within(grown, visible)
+        if not (columns and rows):
             return None
-        chosen = chosen_cells(options.cells, grid.count).reshape(grid.rows, -1)[rows, columns]
-        drawn = _outlined(cells, chosen, scaled(style, shrink), options.outline_only)
+        in_view = np.s_[rows.start : rows.stop, columns.start : columns.stop]
+        chosen = chosen_cells(options.cells, grid.count).reshape(grid.rows, -1)[in_view]
+        cells = self._level(grid, shrink)[in_view]
+        drawn = as_words(_outlined(cells, chosen, scaled(style, shrink), options.outline_only))
 
-        # Whole reduced pixels of padding can be too many: the surplus is cut off.
-        width, height = map(min, drawn.shape[3:1:-1], (round(n / shrink) for n in grown.cell))
-        top, left = (drawn.shape[2] - height) // 2, (drawn.shape[3] - width) // 2
-        gap = round(grid.spacing / shrink)
-        down, across = cells.shape[:2]
-        sheet = np.zeros((down, height + gap, across, width + gap, 4), np.uint8)
-        kept = drawn[:, :, top : top + height, left : left + width]
-        sheet[:, :height, :, :width] = kept.swapaxes(1, 2)
-        x, y = grown.rect(rows.start * grid.columns + columns.start)[:2]
-        rect = QRectF(x, y, across * grown.pitch[0], down * grown.pitch[1])
-        return Patch(sheet.reshape(down * (height + gap), -1, 4), rect)
+        across, down = (round(pitch / shrink) for pitch in grown.pitch)
+        strips = _lined_up(drawn.transpose(1, 3, 0, 2), across)
+        sheet = _lined_up(strips.transpose(1, 2, 0), down)
+        wide, high = grown.pitch[0] / across, grown.pitch[1] / down
+        first = QRectF(0, 0, drawn.shape[3] * wide, drawn.shape[2] * high)
+        first.moveCenter(QRectF(*grown.rect(rows.start * grid.columns + columns.start)).center())
+        rect = QRectF(first.x(), first.y(), sheet.shape[1] * wide, sheet.shape[0] * high)
+        return Patch(as_pixels(sheet), rect)
+
+    def prepare(self, grid: Grid, padding: int, shrink: int) -> None:
+        """Reduce the cells for this zoom and the next, since the view zooms out as they grow."""
+        shrink = _legible(grid.grown(padding), shrink)
+        for each in (shrink, 2 * shrink):
+            self._level(grid, each)
 
     def _level(self, grid: Grid, shrink: int) -> Pixels:
         """The reduced cells, shaped (rows, columns, height, width, 4)."""
-        if grid != self._grid:
-            self._grid, self._levels = grid, {1: grid.view(self._sheet)}
-        if shrink not in self._levels:
+        known, levels = self._levels  # Read at once: another thread may bring another grid.
+        if grid != known:
+            levels = {1: grid.view(self._sheet)}
+            self._levels = grid, levels
+        if shrink not in levels:
             from PIL import Image
 
             width, height = (max(1, round(side / shrink)) for side in grid.cell)
             column = Image.fromarray(grid.cut(self._sheet).reshape(-1, grid.cell[0], 4))
             small = np.asarray(column.resize((width, height * grid.count), Image.Resampling.BOX))
-            self._levels[shrink] = small.reshape(grid.rows, grid.columns, height, width, 4)
-        return self._levels[shrink]
+            levels[shrink] = small.reshape(grid.rows, grid.columns, height, width, 4)
+        return levels[shrink]
 
 
 def without_strokes(style: Style) -> Style:
@@ -70,10 +73,39 @@ def without_strokes(style: Style) -> Style:
     return replace(style, strokes=(), holes="outline")
 
 
-def _reached(start: float, end: float, grid: Grid, axis: int) -> slice:
-    """The columns (`axis` 0) or rows (1) between two coordinates."""
-    first, last = ((edge - grid.margin) / grid.pitch[axis] for edge in (start, end))
-    return slice(max(0, floor(first)), max(0, ceil(last)))
+def cells_within(grid: Grid, area: QRectF) -> tuple[range, range]:
+    """The columns and rows that touch `area`."""
+
+    def span(start: float, end: float, pitch: int, count: int) -> range:
+        first, last = (start - grid.margin) / pitch, (end - grid.margin) / pitch
+        return range(max(floor(first), 0), min(ceil(last), count))
+
+    return (
+        span(area.left(), area.right(), grid.pitch[0], grid.columns),
+        span(area.top(), area.bottom(), grid.pitch[1], grid.rows),
+    )
+
+
+def _legible(grown: Grid, shrink: int) -> int:
+    while shrink > 1 and min(grown.cell) < _SMALLEST_CELL * shrink:
+        shrink //= 2
+    return shrink
+
+
+def _lined_up(cells: Words, pitch: int) -> Words:
+    """Joins the first two axes, which are the cells and their pixels, at `pitch` pixels a cell.
+
+    Padding was rounded up to whole reduced pixels, so neighbours may share some. Each covers its
+    own side of those, so their opacities add up.
+    """
+    count, side, *rest = cells.shape
+    line = np.zeros((count + 1, pitch, *rest), np.uint32)
+    line[:-1, :side] = cells[:, :pitch]
+    surplus = cells[:, pitch:]
+    shared = line[1:, : surplus.shape[1]]
+    alpha = np.minimum((shared >> 24) + (surplus >> 24), 255)
+    shared[:] = np.maximum(shared, surplus) & RGB | alpha << 24
+    return line.reshape(-1, *rest)[: count * pitch + surplus.shape[1]]
 
 
 def _outlined(cells: Pixels, chosen: np.ndarray, style: Style, outline_only: bool) -> Pixels:

@@ -10,7 +10,7 @@ from editor.core.pixels import Pixels
 from editor.formats.sprites import reduced
 from editor.sprite.grid import Grid
 from editor.sprite.layers import restack
-from editor.sprite.model import LayerSplit, Size
+from editor.sprite.model import Frame, LayerSplit, Size
 from editor.sprite.outlining import outline_sprite
 from editor.strokes import Drafts, Style
 from editor.ui.sprite.preview.cells import without_strokes
@@ -59,6 +59,21 @@ def pictures_for(recipe: Recipe, place: Place, sight: Sight, finished: Finished 
     return Pictures(*before, result, bare, recipe.style, style.precision, final is not None)
 
 
+def prepare_drafts(finished: Finished, place: Place, shrink: int) -> None:
+    """Make the reduced copies that drafts use, so that a drag's first step need not."""
+    recipe, subject = finished.recipe, finished.recipe.subject
+    style = subject.settle(recipe.style, recipe.options)
+    frame, speck = subject.art.frames[place.frame], QRect(0, 0, 1, 1)
+    if place.page is not None:
+        _page_patch(finished, place, style, speck, shrink)
+    elif _is_drafted_exactly(recipe, style, place):
+        return
+    elif grid := subject.grid(place.frame, recipe.options):
+        subject.cell_drafts(frame.body).prepare(grid, int(style.padding), shrink)
+    else:
+        _frame_patch(recipe, frame, style, speck, shrink)
+
+
 def _draft(
     recipe: Recipe, style: Style, place: Place, sight: Sight, finished: Finished | None
 ) -> Picture | None:
@@ -66,28 +81,45 @@ def _draft(
         return _page_draft(recipe, style, place, sight, finished) if finished else None
     subject, options, padding = recipe.subject, recipe.options, int(style.padding)
     frame, grid = subject.art.frames[place.frame], subject.grid(place.frame, options)
-    width, height = frame.size
-    size = grid.grown(padding).size if grid else (width + 2 * padding, height + 2 * padding)
-    stretch = _stretch(grid, style)
-    is_layered = frame.split and not options.outline_only
-    if size[0] * size[1] <= _SMALL_PIXELS or (grid and is_layered):
+    size, stretch = _result_size(frame, grid, padding), _stretch(grid, style)
+    if _is_drafted_exactly(recipe, style, place):
         exact = Picture.of(_exact_frame(recipe, style, place))
         return replace(exact, padding=padding, stretch=stretch)
 
+    sight = sight.following(size)
     area, shrink = _in_sight(size, sight, stretch), sight.shrink
     if area.isEmpty():
         patch = None
     elif grid:
         patch = subject.cell_drafts(frame.body).render(grid, style, options, QRectF(area), shrink)
     else:
-        patch = _patch(subject.drafts(frame.body), style, area, shrink, options.outline_only)
-        if frame.split and is_layered:
-            whole, *layers = (
-                _patch(subject.drafts(layer), without_strokes(style), area, shrink).pixels
-                for layer in (frame.pixels, frame.split.under, frame.body, frame.split.over)
-            )
-            patch = replace(patch, pixels=restack(whole, LayerSplit(*layers), patch.pixels))
+        patch = _frame_patch(recipe, frame, style, area, shrink)
     return Picture(size, (patch,) if patch else (), padding, stretch)
+
+
+def _result_size(frame: Frame, grid: Grid | None, padding: int) -> Size:
+    width, height = frame.size
+    return grid.grown(padding).size if grid else (width + 2 * padding, height + 2 * padding)
+
+
+def _is_drafted_exactly(recipe: Recipe, style: Style, place: Place) -> bool:
+    frame = recipe.subject.art.frames[place.frame]
+    grid = recipe.subject.grid(place.frame, recipe.options)
+    width, height = _result_size(frame, grid, int(style.padding))
+    is_layered_sheet = bool(grid and frame.split and not recipe.options.outline_only)
+    return width * height <= _SMALL_PIXELS or is_layered_sheet
+
+
+def _frame_patch(recipe: Recipe, frame: Frame, style: Style, area: QRect, shrink: int) -> Patch:
+    drafts, outline_only = recipe.subject.drafts, recipe.options.outline_only
+    patch = _patch(drafts(frame.body), style, area, shrink, outline_only)
+    if not frame.split or outline_only:
+        return patch
+    whole, *layers = (
+        _patch(drafts(layer), without_strokes(style), area, shrink).pixels
+        for layer in (frame.pixels, frame.split.under, frame.body, frame.split.over)
+    )
+    return replace(patch, pixels=restack(whole, LayerSplit(*layers), patch.pixels))
 
 
 def _exact_frame(recipe: Recipe, style: Style, place: Place) -> Pixels:
@@ -103,14 +135,25 @@ def _page_draft(
     """Strokes over the last layout: repacking at every step would be slow, and dizzying."""
     if any(stroke.method == "shader" and stroke.visible for stroke in style.strokes):
         return Finished.of(recipe).picture(place)  # Its width depends on each frame's size.
-    page = finished.bare_page(place)
-    size = page.shape[1], page.shape[0]
+    height, width = finished.pixels(place).shape[:2]
+    size = width, height
     area = _in_sight(size, sight)
     if area.isEmpty():
         return Picture(size, ())
-    style = replace(style, canvas="keep", padding=0)
-    patch = _patch(finished.drafts(page), style, area, sight.shrink, recipe.options.outline_only)
+    patch = _page_patch(finished, place, style, area, sight.shrink, recipe.options.outline_only)
     return Picture(size, (patch,))
+
+
+def _page_patch(
+    finished: Finished,
+    place: Place,
+    style: Style,
+    area: QRect,
+    shrink: int,
+    outline_only: bool = False,
+) -> Patch:
+    drafts = finished.drafts(finished.bare_page(place))
+    return _patch(drafts, replace(style, canvas="keep", padding=0), area, shrink, outline_only)
 
 
 def _stretch(grid: Grid | None, style: Style) -> Stretch:

@@ -71,7 +71,7 @@ class Finished:
         """A repacked page with the art alone, on which drafts keep every frame in its place."""
         page = self._page(place)
         if page not in self._bare_pages:
-            self._bare_pages[page] = self._lay_out(page)
+            self._bare_pages.setdefault(page, self._lay_out(page))
         return self._bare_pages[page]
 
     def _page(self, place: Place) -> int:

@@ -1,7 +1,8 @@
 """Keeps the pictures in step with the document.
 
 Two workers run side by side. One draws what is on screen at every change; the other makes the
-whole result once input pauses, so a drag never waits for it.
+whole result once input pauses, so a drag never waits for it. When that is on screen, a third
+gets ready for the next drag.
 """
 
 from collections.abc import Callable
@@ -15,7 +16,7 @@ from editor.core.pixels import Pixels
 from editor.strokes.threads import interruptible
 from editor.ui.shell.worker import Worker
 from editor.ui.sprite.document import Document
-from editor.ui.sprite.preview.drafting import pictures_for
+from editor.ui.sprite.preview.drafting import pictures_for, prepare_drafts
 from editor.ui.sprite.preview.finished import Finished
 from editor.ui.sprite.preview.picture import Pictures
 from editor.ui.sprite.preview.request import Place, Recipe, Sight
@@ -43,6 +44,8 @@ class Previewer(QObject):
         self._stop = Event()
         self._quick = Worker(self)
         self._whole = Worker(self, drop_stale=True)
+        self._ahead = Worker(self)
+        self._prepared: tuple[Place, int] | None = None
         self._pause = QTimer(self, singleShot=True)
         self._pause.timeout.connect(self._finish)
         document.opened.connect(self._start_afresh)
@@ -65,6 +68,14 @@ class Previewer(QObject):
         pictures = self._pictures
         if not pictures.is_final or pictures.bare or self._sight().needs_bare:
             self._draw()
+
+    def prepare_for_drag(self) -> None:
+        """To be called after a paint, which it then cannot delay."""
+        if (finished := self.finished) and self._pictures.is_final:
+            view = self._place, self._sight().shrink
+            if view != self._prepared:
+                self._prepared = view
+                self._ahead.submit(partial(prepare_drafts, finished, *view))
 
     def stop(self) -> None:
         self._abandon_whole()
@@ -110,7 +121,7 @@ class Previewer(QObject):
             self._whole.submit(work, self._accept, self._refuse)
 
     def _accept(self, finished: Finished) -> None:
-        self._finished = finished
+        self._finished, self._prepared = finished, None
         pages = len(finished.repacked.pages) if finished.repacked else 0
         self._document.set_result(finished.outlined, pages)
         self._draw()
@@ -134,6 +145,7 @@ class Previewer(QObject):
         self._pause.stop()
         self._stop.set()
         self._whole.cancel()
+        self._ahead.cancel()
 
     @property
     def _place(self) -> Place:

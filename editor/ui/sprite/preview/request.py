@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import log2
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
-from editor.sprite.model import Sprite
+from editor.sprite.model import Size, Sprite
 from editor.sprite.options import SpriteOptions
 from editor.strokes.style import Style
 from editor.ui.sprite.preview.picture import Stretch
@@ -49,6 +49,12 @@ class Sight:
     """The pane's size, in device pixels as the zoom is."""
     ratio: float
     needs_bare: bool = False
+    fitted: bool = False
+
+    def following(self, size: Size) -> Sight:
+        """A fitted view is about to zoom out for a picture that has outgrown it."""
+        largest = min(self.room.width() / size[0], self.room.height() / size[1])
+        return replace(self, zoom=largest) if self.fitted and largest < self.zoom else self
 
     def visible(self, stretch: Stretch) -> QRectF:
         """The part of a picture's world that is in view, starting on a whole device pixel."""

@@ -27,7 +27,7 @@ class PerImage(Generic[T]):
 
     def __call__(self, pixels: Pixels) -> T:
         if id(pixels) not in self._made:  # Holding the array keeps its id from being reused.
-            self._made[id(pixels)] = pixels, self._make(pixels)
+            self._made.setdefault(id(pixels), (pixels, self._make(pixels)))
         return self._made[id(pixels)][1]
 
 

@@ -1,20 +1,20 @@
-"""Plugs the source controls into the sprite tab."""
+"""The controls that depend on the kind of file that is open."""
 
-from editor.ui.sprite.slots import Slots
+from editor.ui.shell.tab import Tab
+from editor.ui.sprite.document import Document
 from editor.ui.sprite.source.offers import Offers
 from editor.ui.sprite.source.overlays import GridOverlay, PivotOverlay
 from editor.ui.sprite.source.panel import SourcePanel
 from editor.ui.sprite.source.survey import Surveyor
 from editor.ui.sprite.source.timeline import Timeline
+from editor.ui.widgets.eyedropper import Eyedropper
 
 
-def add_source_controls(slots: Slots) -> None:
-    document = slots.document
-    surveyor = Surveyor(document, slots.tab)
-    slots.above.addWidget(Offers(document, surveyor, slots.eyedropper))
-    panel = SourcePanel(document, surveyor, slots.eyedropper)
-    slots.hub.file_selected.connect(panel.mark_batched)
-    slots.side.addWidget(panel)
-    slots.below.addWidget(Timeline(document, slots.tab))
-    slots.add_overlay(GridOverlay(document, slots.hub))
-    slots.add_overlay(PivotOverlay(document))
+class SourceControls:
+    def __init__(self, tab: Tab, document: Document, eyedropper: Eyedropper) -> None:
+        surveyor = Surveyor(document, tab)
+        self.offers = Offers(document, surveyor, eyedropper)
+        self.panel = SourcePanel(document, surveyor, eyedropper)
+        self.timeline = Timeline(document, tab)
+        self.overlays = GridOverlay(document, tab.hub), PivotOverlay(document)
+        tab.hub.file_selected.connect(self.panel.mark_batched)

@@ -1,7 +1,5 @@
 """The grid and the pivot, drawn over the panes."""
 
-from math import ceil, floor
-
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
@@ -12,6 +10,7 @@ from editor.sprite.model import Sprite
 from editor.ui.shell import theme
 from editor.ui.shell.hub import Hub
 from editor.ui.sprite.document import Document
+from editor.ui.sprite.preview.cells import cells_within
 from editor.ui.sprite.view.overlay import Overlay, Shown
 
 _SMALLEST_DRAWN_CELL = 4
@@ -28,7 +27,7 @@ class GridOverlay(Overlay):
         grid = self._grid(shown)
         if grid is None or min(grid.pitch) * shown.zoom < _SMALLEST_DRAWN_CELL:
             return
-        columns, rows = _cells_within(grid, shown.visible)
+        columns, rows = cells_within(grid, shown.visible)
         if not (columns and rows):
             return
         xs, ys = _edges(grid, columns, 0), _edges(grid, rows, 1)
@@ -109,17 +108,6 @@ def pivots(sprite: Sprite, index: int) -> list[tuple[float, float]]:
         if key and key.pivot:
             found.append((key.bounds[0] + key.pivot[0], key.bounds[1] + key.pivot[1]))
     return found
-
-
-def _cells_within(grid: Grid, area: QRectF) -> tuple[range, range]:
-    def span(start: float, end: float, pitch: int, count: int) -> range:
-        first, last = (start - grid.margin) / pitch, (end - grid.margin) / pitch
-        return range(max(floor(first), 0), min(ceil(last), count))
-
-    return (
-        span(area.left(), area.right(), grid.pitch[0], grid.columns),
-        span(area.top(), area.bottom(), grid.pitch[1], grid.rows),
-    )
 
 
 def _edges(grid: Grid, cells: range, axis: int) -> list[int]:

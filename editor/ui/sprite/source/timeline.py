@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QHideEvent, QPainter
 from PySide6.QtWidgets import QHBoxLayout
 
+from editor.sprite.model import Sprite
 from editor.ui.shell import theme
 from editor.ui.shell.icons import icon
 from editor.ui.shell.tab import Tab
@@ -17,6 +18,7 @@ from editor.ui.widgets.text import ElidedLabel
 from editor.ui.widgets.track import Track
 
 _NARROWEST_BLOCK = 4
+_WIDEST_READOUT = 360
 
 
 class Strip(Track):
@@ -111,10 +113,20 @@ class Timeline(Toolbar):
         animated = len(sprite.frames) > 1
         for action in (self.play, *self._steps):
             action.setEnabled(animated)
-        self.readout.setFixedWidth(250 if sprite.atlas or sprite.numbered else 110)
+        self._fit_readout(sprite)
         self.setVisible(animated or bool(sprite.atlas))
         self.player.set_playing(self.play.isChecked())
         self._refresh()
+
+    def _fit_readout(self, sprite: Sprite) -> None:
+        """One width for every frame, so that the strip holds still as they play."""
+        frames, count = sprite.frames, len(sprite.frames)
+        name = max((frame.name for frame in frames), key=len)
+        texts = [_frame_text(name, count - 1, count, max(frame.duration for frame in frames))]
+        if sprite.atlas:
+            texts.append(_page_text(98, 99, count))
+        widest = max(map(self.readout.fontMetrics().horizontalAdvance, texts))
+        self.readout.setFixedWidth(min(widest + 12, _WIDEST_READOUT))
 
     def _use_clip(self, index: int) -> None:
         self.clips.setCurrentIndex(index)
@@ -169,11 +181,16 @@ class Timeline(Toolbar):
         if page is None:
             frame = sprite.frames[document.frame]
             self.strip.show_blocks(count, document.frame, self.player.clip.frames)
-            place = f"{document.frame + 1} / {count}"
-            self.readout.setText(
-                "   ".join(filter(None, (frame.name, place, f"{frame.duration:.0f} ms")))
-            )
+            self.readout.setText(_frame_text(frame.name, document.frame, count, frame.duration))
         else:
             pages = document.page_count
             self.strip.show_blocks(pages, page, range(pages))
-            self.readout.setText(f"Page {page + 1} / {pages}   {count:,} frames")
+            self.readout.setText(_page_text(page, pages, count))
+
+
+def _frame_text(name: str, index: int, count: int, duration: float) -> str:
+    return f"{name}   {index + 1} / {count}   {duration:.0f} ms".lstrip()
+
+
+def _page_text(index: int, pages: int, frames: int) -> str:
+    return f"Page {index + 1} / {pages}   {frames:,} frames"

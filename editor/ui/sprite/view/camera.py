@@ -49,7 +49,9 @@ class Camera(QObject):
             self.fit()
 
     def fit(self) -> None:
-        self._move(self._fitting_zoom(), QPointF(), fitted=True)
+        # An odd side has its extra pixel past the origin.
+        middle = QPointF(self._content[0] % 2, self._content[1] % 2) / 2
+        self._move(self._fitting_zoom(), middle, fitted=True)
 
     def step(self, steps: int, anchor: QPointF | None = None) -> None:
         """Zoom in or out by whole steps, as `zoom_to` does."""

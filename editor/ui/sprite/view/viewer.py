@@ -46,7 +46,7 @@ class Viewer(QWidget):
     @property
     def sight(self) -> Sight:
         needs_bare = self.mode == "wipe" or (self.mode == "result" and self.look.tinting)
-        return replace(self.result.sight, needs_bare=needs_bare)
+        return replace(self.result.sight, needs_bare=needs_bare, fitted=self.camera.fitted)
 
     def set_mode(self, mode: str) -> None:
         self.mode = mode
