@@ -46,7 +46,7 @@ def test_a_drag_finds_the_art_already_reduced(artist, monkeypatch, grid):
     artist.open(np.tile(disc(40, 100), (15, 15, 1)))
     artist.tab.document.options.update(grid=grid)
     previewer = artist.tab.previewer
-    for keys in "F-":
+    for keys in "F---":  # To a zoom that nothing has been drafted at.
         artist.press(keys)
         artist.wait()
         artist.viewer.result.viewport().repaint()
@@ -196,6 +196,16 @@ class TestDraftsMatchWhatFollows:
         (middle, share), (true_middle, true_share) = map(stroke_mass, (draft.result, final.result))
         assert middle == pytest.approx(true_middle, abs=0.25)
         assert share == pytest.approx(true_share, abs=0.07)
+
+    def test_thin_art_keeps_its_stroke(self, artist):
+        cell = blank(16, 16)
+        cell[5] = RED
+        artist.open(np.tile(cell, (31, 57, 1)))
+        artist.tab.document.options.update(grid=(16, 16))
+        artist.wait()
+        draft, final = self.draft_and_final(artist, Stroke(width=8, color="blue"))
+        assert draft.result.patches[0].shrink > 3
+        assert stroke_mass(draft.result)[1] == pytest.approx(stroke_mass(final.result)[1], abs=0.07)
 
     def test_layers(self, artist):
         body, under, over = block(200, 100), blank(400, 400), blank(400, 400)

@@ -59,12 +59,8 @@ class CellDrafts:
             levels = {1: grid.view(self._sheet)}
             self._levels = grid, levels
         if shrink not in levels:
-            from PIL import Image
-
-            width, height = (max(1, round(side / shrink)) for side in grid.cell)
-            column = Image.fromarray(grid.cut(self._sheet).reshape(-1, grid.cell[0], 4))
-            small = np.asarray(column.resize((width, height * grid.count), Image.Resampling.BOX))
-            levels[shrink] = small.reshape(grid.rows, grid.columns, height, width, 4)
+            small = _reduced(grid.cut(self._sheet), shrink)
+            levels[shrink] = small.reshape(grid.rows, grid.columns, *small.shape[1:])
         return levels[shrink]
 
 
@@ -90,6 +86,19 @@ def _legible(grown: Grid, shrink: int) -> int:
     while shrink > 1 and min(grown.cell) < _SMALLEST_CELL * shrink:
         shrink //= 2
     return shrink
+
+
+def _reduced(cells: Pixels, shrink: int) -> Pixels:
+    """Each cell stays as opaque as it was at its most, or thin art would lose its stroke."""
+    from PIL import Image
+
+    height, width = (max(1, round(side / shrink)) for side in cells.shape[1:3])
+    column = Image.fromarray(cells.reshape(-1, *cells.shape[2:]))
+    small = np.array(column.resize((width, height * len(cells)), Image.Resampling.BOX))
+    small = small.reshape(-1, height, width, 4)
+    was, now = (each[..., 3].max(axis=(1, 2), keepdims=True) for each in (cells, small))
+    small[..., 3] = small[..., 3].astype(np.uint16) * was // np.maximum(now, 1)
+    return small
 
 
 def _lined_up(cells: Words, pitch: int) -> Words:
