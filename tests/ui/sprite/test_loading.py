@@ -1,5 +1,8 @@
 """Every way in, and following a file as it is saved."""
 
+import threading
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
@@ -111,6 +114,19 @@ class TestSavingFromAnotherProgram:
         path.write_bytes(data)
         shows(artist, BLUE)
         assert not artist.tab.notices.isVisible()
+
+    def test_is_looked_for_off_the_ui_thread(self, artist, monkeypatch):
+        path, threads = artist.open(block()), set()
+
+        def stat(self, real=Path.stat, **options):
+            if self == path:
+                threads.add(threading.current_thread())
+            return real(self, **options)
+
+        monkeypatch.setattr(Path, "stat", stat)
+        path.write_bytes(save(artist.folder / "next.png", block(color=BLUE)).read_bytes())
+        shows(artist, BLUE)
+        assert threads and threading.main_thread() not in threads
 
     def test_is_ignored_once_another_file_is_open(self, artist):
         first = artist.open(block(), "first.png")
