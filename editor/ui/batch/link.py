@@ -23,7 +23,7 @@ class SpriteLink(QObject):
         """The file that was last sent there, until it arrives."""
         view.file_chosen.connect(self._show)
         view.activated.connect(lambda: self.tune(None))
-        view.queue.modelReset.connect(self.follow_queue)
+        view.queue.listed.connect(self._follow_queue)
         hub.file_stepped.connect(view.step)
         hub.open_file.changed.connect(self._follow_file)
         setup.changed.connect(self._follow_setup)
@@ -43,7 +43,7 @@ class SpriteLink(QObject):
             self._show(Path(items[row].source.path))
         self._hub.tab_requested.emit("sprite")
 
-    def follow_queue(self) -> None:
+    def _follow_queue(self) -> None:
         """The Sprite tab's file may have joined the queue, or left it."""
         file = self._hub.open_file.value
         if file is None or not self._is_queued(file.path):
@@ -66,7 +66,7 @@ class SpriteLink(QObject):
         if file and file.path == self._linked:
             self._take_options(file)
         else:
-            self.follow_queue()
+            self._follow_queue()
 
     def _follow_setup(self) -> None:
         file, setup = self._hub.open_file.value, self._setup.value

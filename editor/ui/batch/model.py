@@ -138,16 +138,33 @@ class QueueModel(QAbstractTableModel):
         if self.problems_only and self.plan:
             paths = {item.source.path for item in items}
             current = (item for item in self.plan.items if item.source.path in paths)
-            self._problems = self._problems - paths | self._problems_among(current)
-            self._list()
+            before = self._problems
+            self._problems = before - paths | self._problems_among(current)
+            if before <= self._problems:
+                self._insert(self._problems - before)
+            else:
+                self._list()
+
+    def _insert(self, paths: set[str]) -> None:
+        """Unlike a new list, this leaves the selection and the scrolling alone."""
+        for row, item in enumerate(self._wanted()):
+            if item.source.path in paths:
+                self.beginInsertRows(_ROOT, row, row)
+                self.items.insert(row, item)
+                self.endInsertRows()
+        self.listed.emit()
 
     def _problems_among(self, items: Iterable[Item]) -> set[str]:
         return {item.source.path for item in items if self.status(item).is_problem}
 
-    def _list(self) -> None:
+    def _wanted(self) -> list[Item]:
         items = self.plan.items if self.plan else []
         if self.problems_only:
-            items = [item for item in items if item.source.path in self._problems]
+            return [item for item in items if item.source.path in self._problems]
+        return items
+
+    def _list(self) -> None:
+        items = self._wanted()
         if [item.source.path for item in items] == [item.source.path for item in self.items]:
             self.items = items
             self.repaint()

@@ -137,7 +137,6 @@ class BatchTab(Tab):
 
     def _show_plan(self, plan: Plan | None) -> None:
         self.view.queue.set_plan(plan)
-        self.link.follow_queue()
         self.view.fit_variants(len(plan.job.variants) if plan else 1)
         self.panel.show_output(plan.job.output if plan else self.setup.value.output)
         self.set_title(report.counted(len(plan.items), "file") if plan else "")

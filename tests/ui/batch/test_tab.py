@@ -116,6 +116,20 @@ def test_problems_are_found_in_rows_that_were_never_in_view(queue, hub, art, out
     assert tab.toolbar.counts.text() == "64 files: 64 to write"
 
 
+def test_problems_that_arrive_leave_the_selection_alone(queue, art, until):
+    for number in range(80):
+        save(art / f"n{number:02}.png", block())
+    tab = queue()
+    until(lambda: "No transparency" in cells(tab, Column.STATUS)[3])
+    click(tab.toolbar.filter.buttons[True])
+    tab.view.choose(0)
+    tab.view.selectAll()
+    selected = tab.view.selected()
+    until(lambda: len(statuses(tab)) == 80)
+    assert 1 < len(selected) < 80 and tab.view.selected() == selected
+    assert cells(tab, Column.FILE) == [f"n{number:02}.png" for number in range(80)]
+
+
 def test_a_style_without_a_thumbnail_has_its_warnings_foreseen(queue, until):
     tab = queue()
     clipping = Variant("tight", replace(variant(width=4).style, canvas="keep"))
