@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from difflib import get_close_matches
 from functools import cache
 from typing import Any, Self, TypeVar
 
@@ -59,6 +58,8 @@ class Params:
         """A copy with the values of a TOML table or of parsed flags."""
         for key in table:
             if key not in self.declared():
+                from difflib import get_close_matches
+
                 close = get_close_matches(key.lower(), self.declared(), n=1)
                 advice = f"; did you mean {close[0]!r}?" if close else ""
                 raise ParameterError(f"unknown key {key!r}{advice}")

@@ -3,8 +3,9 @@
 Atlas formats and each image codec are imported on first use, which keeps start-up short.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from editor.core.errors import RimlineError
 from editor.core.pixels import Pixels
@@ -64,8 +65,7 @@ _ATLAS_AS_SHEET = (
 )
 
 
-@dataclass(frozen=True)
-class OutputNames:
+class OutputNames(NamedTuple):
     usual: tuple[str, ...]
     fallback: tuple[str, ...] = ()
     """What is written instead if the format turns out not to hold the result."""
@@ -137,32 +137,31 @@ def falls_back(sprite: Sprite) -> bool:
 
 
 def output_names(
-    path: Path, stem: str, format: str | None = None, options: SpriteOptions | None = None
+    path: Path | str, stem: str, format: str | None = None, options: SpriteOptions | None = None
 ) -> OutputNames:
     """What `encode_sprite` will name its files, without decoding `path`."""
-    format = format and output_format(format)
-    if _is_metadata(path) and _stays_atlas(extension(path), format):
+    format, source = format and output_format(format), extension(path)
+    if source not in FORMATS and _is_metadata(Path(path)) and _stays_atlas(source, format):
         from editor.formats.atlases.writing import atlas_names
 
-        return OutputNames(atlas_names(path, stem, None if format == SHEET else format))
-    sequence = _sequence(path, options)
-    chosen, layout = choose(extension(path), format, several=True, numbered=bool(sequence))
+        return OutputNames(atlas_names(Path(path), stem, None if format == SHEET else format))
+    sequence = find_sequence(Path(path)) if options and options.sequence else ()
+    chosen, layout = choose(source, format, several=True, numbered=bool(sequence))
     stems = [stem]
     if sequence and layout is Layout.NUMBERED:
         stems = numbered_stems(stem, [each.stem for each in sequence])
     elif layout is not Layout.ONE_FILE and format != SHEET:
-        count = _count_frames(path)
+        count = _count_frames(Path(path))
         if count == 1:
             layout = Layout.ONE_FILE
         elif layout is Layout.NUMBERED:
             stems = counted_stems(stem, count)
     if layout is Layout.SHEET:
         return OutputNames((f"{stem}.{chosen.name}", f"{stem}.{SHEET}"))
-    fallbacks = stems if chosen.narrow and not format else []
-    return OutputNames(
-        tuple(f"{each}.{chosen.name}" for each in stems),
-        tuple(f"{each}.{FALLBACK.name}" for each in fallbacks),
-    )
+    usual = tuple([f"{each}.{chosen.name}" for each in stems])
+    if format or not chosen.narrow:
+        return OutputNames(usual)
+    return OutputNames(usual, tuple(f"{each}.{FALLBACK.name}" for each in stems))
 
 
 def _choose(sprite: Sprite, format: str | None) -> tuple[Format, Layout]:

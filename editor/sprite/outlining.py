@@ -1,5 +1,6 @@
 """Outlining a whole sprite: the one path that preview, export, batch and bake share."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -139,9 +140,11 @@ class _Work:
 def _check_result_size(sprite: Sprite, padding: int, options: SpriteOptions) -> None:
     """Padding multiplies a sheet of tiny cells, so its size is checked before it is made."""
     areas = 0
-    for size in (frame.size for frame in sprite.frames):
-        width, height = (Grid.of(size, options) or Grid(size, size)).grown(padding).size
-        areas += width * height
+    for width, height in (frame.size for frame in sprite.frames):
+        if grid := Grid.of((width, height), options):
+            areas += math.prod(grid.grown(padding).size)
+        else:
+            areas += (width + 2 * padding) * (height + 2 * padding)
     if areas > MAX_PIXELS:
         raise RimlineError(
             f"with {padding} px of padding, the result would be {areas // 10**6:,} megapixels, "

@@ -2,13 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from editor.core.errors import RimlineError, blaming
 from editor.core.limits import check_size
@@ -54,9 +53,7 @@ def read_still(path: Path, layers: tuple[str, ...] = ()) -> Sprite:
 def decode_sprite(data: bytes, named: str | None = None, layers: tuple[str, ...] = ()) -> Sprite:
     """The image in `data`. The extension it was `named` with picks only the default output."""
     format = _recognise(data[:_HEAD], named)
-    with _explained(format):
-        decode = codec(format.codec).decode
-        sprite: Sprite = decode(data, layers) if format.layered else decode(data)
+    sprite: Sprite = _call(format, "decode", *((data, layers) if format.layered else (data,)))
     if layers and not format.layered:
         note = f"layers cannot be chosen in a {format.label} file, so all of it is outlined"
         sprite = replace(sprite, notes=(*sprite.notes, note))
@@ -69,9 +66,8 @@ def measure(path: Path) -> Extent:
     with blaming(path), path.open("rb") as file:
         format = _recognise(file.read(_HEAD), extension(path))
         file.seek(0)
-        with _explained(format):
-            extent: Extent = codec(format.codec).measure(file)
-            return extent
+        extent: Extent = _call(format, "measure", file)
+        return extent
 
 
 @cache
@@ -94,11 +90,10 @@ def _recognise(head: bytes, named: str | None) -> Format:
     raise RimlineError("not an image in a format that Rimline reads")
 
 
-@contextmanager
-def _explained(format: Format) -> Iterator[None]:
+def _call(format: Format, function: str, *arguments: object) -> Any:
     """Decoding libraries meet a damaged file with errors of any type."""
     try:
-        yield
+        return getattr(codec(format.codec), function)(*arguments)
     except RimlineError:
         raise
     except MemoryError:

@@ -1,5 +1,6 @@
 """The image formats, and what each can hold."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -57,11 +58,11 @@ FORMATS: Mapping[str, Format] = {
 OUTPUT_FORMATS = (*(name for name, each in FORMATS.items() if each.writable), SHEET)
 
 
-def extension(path: Path) -> str:
-    return path.suffix[1:].lower()
+def extension(path: Path | str) -> str:
+    return os.path.splitext(path)[1][1:].lower()  # noqa: PTH122  A batch keeps its paths as text.
 
 
-def is_image(path: Path) -> bool:
+def is_image(path: Path | str) -> bool:
     """Whether the extension is one that Rimline reads."""
     return extension(path) in FORMATS
 

@@ -50,7 +50,7 @@ class Namer:
         stem = self._template.stem(source.mirror, name + inner, suffix[1:].lower(), slot[1]) + outer
         folder, slash, base = stem.rpartition("/")
         recipe = self._recipes[source.settings]
-        names = output_names(Path(source.path), base, recipe.format, recipe.options)
+        names = output_names(source.path, base, recipe.format, recipe.options)
         plain = tuple(folder + slash + each for each in names.usual)
         check_inside(plain[-1])
         fallback = tuple(folder + slash + each for each in names.fallback)

@@ -25,7 +25,7 @@ class Recipe(NamedTuple):
     digests: tuple[str, ...]
     """For each style, everything but the source that its output depends on."""
 
-    def styles_for(self, sprite: Sprite) -> Sequence[Style]:
+    def styles_for(self, sprite: Sprite) -> tuple[Style, ...]:
         """The styles with the largest padding among them, so that variants line up."""
         if len(self.styles) == 1:
             return self.styles
@@ -62,5 +62,5 @@ def _shared_padding(styles: Sequence[Style], needs: Callable[[Style], int]) -> i
 
 
 @lru_cache(maxsize=16)
-def _padded(styles: tuple[Style, ...], padding: int) -> list[Style]:
-    return [replace(style, padding=padding) for style in styles]
+def _padded(styles: tuple[Style, ...], padding: int) -> tuple[Style, ...]:
+    return tuple(replace(style, padding=padding) for style in styles)

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from deflate import DeflateError, zlib_compress, zlib_decompress
@@ -42,7 +43,8 @@ class Scanlines:
             raise _damaged()
         if self.bits == 16:
             return self._deep(stream, size), None
-        if self.color_type == RGBA and not self.interlaced and size[0] * size[1] > _LARGE:
+        is_large = size[0] * size[1] > _LARGE
+        if self.color_type == RGBA and is_large and not self.interlaced:
             with suppress(DeflateError, ValueError):  # The general path judges an odd stream.
                 return _inflate_rgba(stream, size), None
         if self.color_type in _LAYOUTS:
@@ -52,7 +54,9 @@ class Scanlines:
                 words = as_words(pixels)
                 words[words == 0xFF000000 | blue << 16 | green << 8 | red] &= 0xFFFFFF
             return pixels, None
-        indices = self._inflate(stream, size, "P", "P" if self.bits == 8 else f"P;{self.bits}")
+        indices = None if is_large or self.interlaced else _unfiltered(stream, size, self.bits)
+        if indices is None:
+            indices = self._inflate(stream, size, "P", "P" if self.bits == 8 else f"P;{self.bits}")
         if self.palette is None:
             return look_up(self._greys(), indices), None
         return look_up(self.palette, indices), indices
@@ -107,11 +111,35 @@ class Scanlines:
         raise _damaged()
 
 
-def _inflate_rgba(stream: bytes, size: Size) -> Pixels:
-    """libdeflate inflates several times faster than Pillow, which then only undoes the filters."""
+def _lines(stream: bytes, height: int, length: int) -> Pixels:
+    """Each starts with its filter. libdeflate inflates several times faster than Pillow."""
+    inflated = zlib_decompress(stream, height * (length + 1))
+    return np.frombuffer(inflated, np.uint8).reshape(height, length + 1)
+
+
+def _unfiltered(stream: bytes, size: Size, bits: int) -> Pixels | None:
+    """The indices, if no line is filtered, as in most indexed art."""
     width, height = size
-    length = height * (4 * width + 1)
-    lines = np.frombuffer(zlib_decompress(stream, length), np.uint8).reshape(height, 4 * width + 1)
+    try:
+        lines = _lines(stream, height, -(-width * bits // 8))
+    except (DeflateError, ValueError):
+        return None
+    if np.count_nonzero(lines[:, 0]):
+        return None
+    samples = lines[:, 1:] if bits == 8 else _samples_of_bytes(bits).take(lines[:, 1:], axis=0)
+    return samples.reshape(height, -1)[:, :width].copy()
+
+
+@cache
+def _samples_of_bytes(bits: int) -> Pixels:
+    shifts = np.arange(8 - bits, -1, -bits)
+    return (np.arange(256)[:, None] >> shifts & (1 << bits) - 1).astype(np.uint8)
+
+
+def _inflate_rgba(stream: bytes, size: Size) -> Pixels:
+    """Pillow only undoes the filters."""
+    width, height = size
+    lines = _lines(stream, height, 4 * width)
     pixels = np.empty((height, width, 4), np.uint8)
     for rows in strips(height, width):
         # A filter may refer to the row above, so that leads the strip again, unfiltered.
