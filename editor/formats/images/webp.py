@@ -2,20 +2,22 @@
 
 import re
 import struct
-from collections.abc import Iterator
 from io import BytesIO
 from typing import BinaryIO
 
+import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 from PIL.ExifTags import Base as Tag
 
 from editor.core.errors import RimlineError
-from editor.core.pixels import Pixels
+from editor.core.pixels import Pixels, as_words
 from editor.formats.images.exif import read_exif, upright
 from editor.formats.images.pillow import dpi_of, from_pixels, open_image, to_pixels
 from editor.formats.images.samples import check_extent, rgb_profile
 from editor.formats.images.timing import in_steps
-from editor.sprite.model import Frame, Size, Sprite, Traits
+from editor.sprite.model import Frame, Sprite, Traits
+from editor.strokes.threads import in_threads
 
 _MAX_SIDE = 16_383
 _MAX_PLAYS = 0xFFFF
@@ -23,6 +25,8 @@ _MAX_DURATION = 0xFFFFFF
 _PROFILE, _ALPHA, _EXIF, _ANIMATED = 0x20, 0x10, 0x08, 0x02
 _REPLACE = b"\2"
 _INCHES = 2
+_FRAMES_A_THREAD = 4
+"""libwebp takes several times a frame's size while it encodes it."""
 _LOSSY = re.compile(rb"VP8 .{7}\x9d\x01\x2a", re.DOTALL)
 """A lossy picture's chunk, up to its start code."""
 
@@ -80,9 +84,9 @@ def encode(sprite: Sprite) -> bytes:
     flags = _PROFILE * bool(profile) | _EXIF * bool(dpi) | _ANIMATED * animated
     parts = []
     if flags:
-        parts.append(
-            _chunk(b"VP8X", bytes((flags | _ALPHA, 0, 0, 0)), _sides(sprite.frames[0].size))
-        )
+        width, height = sprite.frames[0].size
+        canvas = _numbers(width - 1, height - 1)
+        parts.append(_chunk(b"VP8X", bytes((flags | _ALPHA, 0, 0, 0)), canvas))
     if profile:
         parts.append(_chunk(b"ICCP", profile))
     parts += _animation(sprite) if animated else [_lossless(sprite.frames[0].pixels)]
@@ -93,13 +97,28 @@ def encode(sprite: Sprite) -> bytes:
     return _chunk(b"RIFF", b"WEBP", *parts)
 
 
-def _animation(sprite: Sprite) -> Iterator[bytes]:
-    yield _chunk(b"ANIM", struct.pack("<IH", 0, min(sprite.plays, _MAX_PLAYS)))
-    for frame, duration in zip(sprite.frames, in_steps(sprite.frames, 1), strict=True):
-        timing = min(duration, _MAX_DURATION).to_bytes(3, "little")
-        yield _chunk(
-            b"ANMF", bytes(6), _sides(frame.size), timing, _REPLACE, _lossless(frame.pixels)
-        )
+def _animation(sprite: Sprite) -> list[bytes]:
+    """Each frame replaces the area in which it differs from the last."""
+    frames, durations = sprite.frames, in_steps(sprite.frames, 1)
+    parts = [b""] * len(frames)
+
+    def encode_frame(number: int) -> None:
+        pixels, top, left = frames[number].pixels, 0, 0
+        if number:
+            rows, columns = _changed(as_words(frames[number - 1].pixels) != as_words(pixels))
+            pixels, top, left = pixels[rows, columns], rows.start, columns.start
+        fields = left // 2, top // 2, pixels.shape[1] - 1, len(pixels) - 1
+        head = _numbers(*fields, min(durations[number], _MAX_DURATION))
+        parts[number] = _chunk(b"ANMF", head, _REPLACE, _lossless(pixels))
+
+    in_threads(encode_frame, range(len(frames)), most=len(frames) // _FRAMES_A_THREAD)
+    return [_chunk(b"ANIM", struct.pack("<IH", 0, min(sprite.plays, _MAX_PLAYS))), *parts]
+
+
+def _changed(differs: NDArray[np.bool_]) -> list[slice]:
+    """Its rows and columns. WebP starts them at even places, and has no empty frames."""
+    places = (np.flatnonzero(differs.any(axis)).tolist() or [0] for axis in (1, 0))
+    return [slice(each[0] & ~1, each[-1] + 1) for each in places]
 
 
 def _lossless(pixels: Pixels) -> bytes:
@@ -109,8 +128,8 @@ def _lossless(pixels: Pixels) -> bytes:
     return output.getvalue()[12:]
 
 
-def _sides(size: Size) -> bytes:
-    return b"".join((side - 1).to_bytes(3, "little") for side in size)
+def _numbers(*values: int) -> bytes:
+    return b"".join(value.to_bytes(3, "little") for value in values)
 
 
 def _chunk(kind: bytes, *parts: bytes) -> bytes:
