@@ -4,13 +4,15 @@ import numpy as np
 
 from editor.core.pixels import RGB, Words
 from editor.strokes.kernel.bits import places_of
-from editor.strokes.kernel.distance import Distances, bytes_a_pixel
+from editor.strokes.kernel.distance import Distances
 from editor.strokes.kernel.silhouette import Silhouette
-from editor.strokes.tiles import Edges, Tile, cut, for_each_tile, near, surroundings, whole
+from editor.strokes.tiles import Edges, Tile, cut, near, surroundings, whole
+from editor.strokes.tiling import for_each_tile
 
 _DISTANCE = 8
 """Pixels; enough for the first three mip levels."""
-_SCRATCH = 24 + bytes_a_pixel(_DISTANCE, "round", colors=True)
+_SCRATCH = 40
+"""Bytes a pixel, for a tile's copy and its distances with their colours."""
 
 
 def bleed_colors(frames: Words, edges: Edges) -> None:

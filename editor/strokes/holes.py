@@ -19,9 +19,8 @@ def find_holes(solid: Mask, edges: Edges) -> Mask:
     framed = surroundings(seen, seen, 1, 1)
 
     # Thanks to the empty frame, runs that pass the end of a row join only what is outside anyway.
-    ends = [
-        places + 1 for places in places_of(changes(_walls(solid, seen, framed, edges), (1,))[0])
-    ]
+    changed = changes(_walls(solid, seen, framed, edges), (1,))[0]
+    ends = (places + 1 for places in places_of(changed))
     bounds = np.concatenate([[0], *ends, [math.prod(framed.shape)]])
     enclosed = np.zeros(len(bounds) - 1, np.bool_)
     enclosed[0::2] = _regions(bounds[0::2], bounds[1::2], len(framed.columns)) != 0

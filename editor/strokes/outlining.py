@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from editor.core.limits import check_size
-from editor.core.pixels import Pixels, as_pixels, as_words
+from editor.core.pixels import Pixels, Words, as_pixels, as_words
 from editor.strokes.bleed import bleed_colors
 from editor.strokes.holes import find_holes
 from editor.strokes.kernel.silhouette import solid_in
@@ -50,24 +50,27 @@ def outline_stack(
     painter = Painter(art, style, holes, outline_only)
     result = np.empty(canvas.shape, np.uint32)
 
-    clipped = False
-
-    def paint(tile: Tile) -> None:
-        nonlocal clipped
-        if not lacking or (kept := tile & canvas) == tile:
-            return painter.paint(tile, result, canvas)
-        painted = np.empty(tile.shape, np.uint32)
-        painter.paint(tile, painted, tile)
-        result[kept.within(canvas)] = painted[kept.within(tile)]
-        painted[kept.within(tile)] = 0
-        if painted.any():
-            clipped = True
-        return None
-
     # Painting past a canvas that may be too small shows whether it is.
     lacking = max(0, least_padding(style, (width, height)) - padding)
     probed = canvas.grown(*(0 if edge == "wrap" else lacking for edge in edges))
-    painter.for_each_tile(paint, probed, scratch=4 * (probed != canvas))
+    spills = []
+
+    def paint(tile: Tile) -> None:
+        if not lacking or tile & canvas == tile:
+            painter.paint(tile, result, canvas)
+        else:
+            spills.append(_spills(painter, tile, result, canvas))
+
+    painter.for_each_tile(paint, probed, scratch=result.itemsize * (probed != canvas))
     if bleed:
         bleed_colors(result, edges)
-    return Outlined(as_pixels(result), clipped, painter.painted)
+    return Outlined(as_pixels(result), any(spills), painter.painted)
+
+
+def _spills(painter: Painter, tile: Tile, result: Words, canvas: Tile) -> bool:
+    """Paint a tile that overhangs the canvas. Returns whether any paint lands beyond it."""
+    painted, kept = np.empty(tile.shape, np.uint32), tile & canvas
+    painter.paint(tile, painted, tile)
+    result[kept.within(canvas)] = painted[kept.within(tile)]
+    painted[kept.within(tile)] = 0
+    return bool(painted.any())

@@ -3,14 +3,12 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
-from editor.strokes.kernel.distance import SEAM, bytes_a_pixel
-from editor.strokes.shader import shader_strokes
+from editor.strokes.kernel.distance import SEAM
 from editor.strokes.style import Stroke, Style
 
-_MASKS = 5
-"""Bytes a pixel, for alphas and bits."""
+Kind = tuple[bool, bool, str]
+"""What decides how distances are measured: `inside`, `smooth` and the brush."""
 
 
 @dataclass(frozen=True)
@@ -48,16 +46,18 @@ class Part:
         return self.varies or self.stroke.softness > 2 or self.stroke.shape != "round"
 
     @cached_property
-    def kind(self) -> tuple[bool, bool, str]:
+    def kind(self) -> Kind:
         return self.inside, self.smooth, self.stroke.shape
 
     @cached_property
-    def scratch(self) -> int:
-        """The bytes a pixel that measuring it takes."""
-        if not (self.smooth or self.varies or self.stroke.softness):
-            return 0
-        colors = self.stroke.inherit > 0 and not self.inside
-        return bytes_a_pixel(self.depth + 0.5, self.stroke.shape, colors) + 3 * self.is_thick
+    def is_measured(self) -> bool:
+        """Whether it needs distances at all."""
+        return self.smooth or self.varies or self.stroke.softness > 0
+
+    @cached_property
+    def needs_colors(self) -> bool:
+        """Whether its distances must carry the nearest colour along."""
+        return self.stroke.inherit > 0 and not self.inside
 
     @cached_property
     def reach(self) -> int:
@@ -65,54 +65,8 @@ class Part:
         return math.ceil(self.depth) + self.shift + (SEAM + 1 if self.smooth else 0)
 
 
-class Brushwork(NamedTuple):
-    """What a style paints, and in which order."""
-
-    parts: tuple[Part, ...]
-    inside: tuple[Part, ...]
-    """Bottom first."""
-    outside: tuple[Part | Stroke, ...]
-    """With the shader strokes; top first."""
-    shaded: tuple[Stroke, ...]
-    inherits: bool
-    reach: int
-    spread: int
-    """The furthest past the solid pixels that any part paints."""
-    scratch: int
-    """Bytes a pixel, while a tile is painted."""
-
-
 @lru_cache(maxsize=64)
-def brushwork_of(style: Style) -> Brushwork:
-    parts, shaded = _parts_of(style), tuple(shader_strokes(style))
-    outside: list[Part | Stroke] = [part for part in parts if part.holes_only]
-    for stroke in style.strokes:
-        own = [p for p in parts if p.stroke == stroke and not (p.inside or p.holes_only)]
-        outside += [stroke] if stroke in shaded else own[:1]
-    has_holes = style.holes != "outline"
-    inherits = any(part.stroke.inherit for part in parts)
-    # Thick parts of a kind share their distances, which are kept; a thin part's are not.
-    kinds = {part.kind if part.is_thick else None for part in parts}
-    scratch = sum(
-        max(part.scratch for part in parts if (part.kind if part.is_thick else None) == kind)
-        for kind in kinds
-    )
-    return Brushwork(
-        parts=parts,
-        inside=tuple(part for part in reversed(parts) if part.inside),
-        outside=tuple(outside),
-        shaded=shaded,
-        inherits=inherits,
-        reach=max((part.reach for part in parts), default=0),
-        spread=max((p.shift + SEAM + 1 if p.inside else p.reach for p in parts), default=0),
-        scratch=_MASKS
-        + scratch * (1 + (inherits and has_holes))
-        + 6 * has_holes
-        + 4 * (inherits or bool(shaded)),
-    )
-
-
-def _parts_of(style: Style) -> tuple[Part, ...]:
+def parts_of(style: Style) -> tuple[Part, ...]:
     """What the visible `pixel` and `smooth` strokes draw, top first."""
     parts = [
         part

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from editor.strokes.art import Frames, is_hard_edged, main_colors
-from editor.strokes.parts import brushwork_of
+from editor.strokes.parts import parts_of
 from editor.strokes.shader import shader_strokes, width_in_pixels
 from editor.strokes.style import Style
 
@@ -64,7 +64,7 @@ def least_padding(style: Style, size: tuple[int, int]) -> int:
     overhang = style.precision < 0.5
     needs = [
         math.ceil(part.depth) + part.shift + (part.smooth and overhang)
-        for part in brushwork_of(style).parts
+        for part in parts_of(style)
         if not part.inside and not part.holes_only
     ]
     needs += [math.ceil(width_in_pixels(stroke.width, size)) for stroke in shader_strokes(style)]

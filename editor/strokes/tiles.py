@@ -1,14 +1,10 @@
-"""Cutting a stack of frames into tiles that fit the processor's cache and paint independently."""
+"""Boxes in a stack of frames, and copies of what lies in them."""
 
-import math
 from collections.abc import Callable
-from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-
-from editor.strokes.threads import in_threads
 
 Plane = TypeVar("Plane", bound=NDArray[Any])
 
@@ -17,12 +13,6 @@ Copy = Callable[[Any, Any], None]
 
 Edges = tuple[str, str]
 """What lies off the canvas along y and along x: `clear`, `wrap` or `clamp`."""
-
-_TILE_AREA = 3_000_000
-"""Smaller tiles make numpy calls so short that threads spend their time handing over the GIL."""
-_SPARE_BYTES = 24_000_000
-_BATCH_BYTES = 5_000_000
-"""What a tile takes besides its planes, for the pixels that it lists."""
 
 
 class Tile(NamedTuple):
@@ -69,33 +59,6 @@ def edges_of(canvas: str) -> Edges:
         "wrap" if canvas in ("wrap", "wrap-y") else "clear",
         "wrap" if canvas in ("wrap", "wrap-x") else "clear",
     )
-
-
-def for_each_tile(work: Callable[[Tile], object], box: Tile, reach: int, scratch: int) -> None:
-    """Work through `box`, whose tiles each need `scratch` bytes a pixel, out to `reach`.
-
-    The tiles under way take less than twice the box's own pixels, however many cores there are.
-    """
-    allowance = 7 * math.prod(box.shape) + _SPARE_BYTES
-
-    def needed(tile: Tile) -> int:
-        return math.prod(tile.grown(reach, reach).shape) * scratch + _BATCH_BYTES
-
-    if needed(box) <= min(allowance, _TILE_AREA // 2 * scratch + _BATCH_BYTES):
-        return in_threads(work, [box], most=1)
-    tiles = _split(box, reach, min(_TILE_AREA, (allowance // 2 - _BATCH_BYTES) // scratch))
-    return in_threads(work, tiles, most=int(1.15 * allowance / needed(tiles[-1])))
-
-
-def _split(box: Tile, reach: int, most: int) -> list[Tile]:
-    """Even tiles of about `most` pixels: strips of one large frame, or runs of small ones."""
-    area = (len(box.rows) + 2 * reach) * (len(box.columns) + 2 * reach)
-    # Strips are tall enough for their margins to add little, even if that makes them narrow.
-    height = max(most // len(box.columns), min(8 * reach, math.isqrt(most)), 3 * reach, 1)
-    rows = _pieces(box.rows, height)
-    columns = _pieces(box.columns, max(most // height, height))
-    frames = _pieces(box.frames, max(1, most // area))
-    return [Tile(*spans) for spans in product(frames, rows, columns)]
 
 
 def near(tile: Tile, art: Tile, edges: Edges, reach: int) -> Tile:
@@ -170,12 +133,6 @@ def _runs(span: range, size: int, edge: str) -> list[tuple[slice, slice | None]]
         runs.append((slice(at - span.start, at - span.start + count), source))
         at += count
     return runs
-
-
-def _pieces(span: range, longest: int) -> list[range]:
-    count = math.ceil(len(span) / longest)
-    count = min(count + count % 2, len(span)) if count > 1 else count  # Threads finish together.
-    return [span[len(span) * i // count : len(span) * (i + 1) // count] for i in range(count)]
 
 
 def _overlap(a: range, b: range) -> range:

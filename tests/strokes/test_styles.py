@@ -9,7 +9,7 @@ from PIL import Image
 from scipy import ndimage
 
 from editor import Stroke, Style, outline
-from editor.strokes import Drafts, least_padding, outline_stack, painter, settle, threads, tiles
+from editor.strokes import Drafts, least_padding, outline_stack, painter, settle, threads, tiling
 from editor.strokes.holes import find_holes
 from editor.strokes.kernel import bits, searching
 from tests.strokes.making import (
@@ -87,7 +87,7 @@ def test_stacks_tiles_and_regions_change_nothing(seed, monkeypatch):
     alone = np.stack([outline(frame, style) for frame in frames])
     assert np.array_equal(outline_stack(frames, style).pixels, alone)
     assert np.array_equal(Drafts(frames[0]).render(style, (9, 5, 30, 41)), alone[0, 5:46, 9:39])
-    monkeypatch.setattr(tiles, "_TILE_AREA", 2500)
+    monkeypatch.setattr(tiling, "_TILE_AREA", 2500)
     assert np.array_equal(outline_stack(frames, style).pixels, alone)
 
 
@@ -99,7 +99,7 @@ def test_tiles_change_no_wide_stroke(seed, monkeypatch):
     wide = {"width": rng.choice([8, 9.3, 20, 45])}
     style = random_style(rng, wide, canvas=rng.choice(["grow", "keep", "wrap"]))
     whole = outline(art, style)
-    monkeypatch.setattr(tiles, "_TILE_AREA", 3000)
+    monkeypatch.setattr(tiling, "_TILE_AREA", 3000)
     assert np.array_equal(outline(art, style), whole)
 
 
@@ -251,7 +251,7 @@ def test_cropping_and_batching_change_nothing(seed, monkeypatch):
     monkeypatch.setattr(painter, "_WORTH_CROPPING", 0)
     monkeypatch.setattr(bits, "_BATCH", 150)
     monkeypatch.setattr(searching, "_CACHED", 3000)
-    monkeypatch.setattr(tiles, "_TILE_AREA", rng.choice([4000, 10**6]))
+    monkeypatch.setattr(tiling, "_TILE_AREA", rng.choice([4000, 10**6]))
     assert np.array_equal(outline(art, style), whole)
 
 
@@ -274,3 +274,15 @@ def test_even_noise_stays_within_the_memory_bound(fields, monkeypatch):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert art.nbytes + peak < 4 * result.nbytes + (32 << 20)
+
+
+@pytest.mark.parametrize("offset", [(0, 12), (0, -12), (12, 0), (-12, 0)])
+@pytest.mark.parametrize("width", [0.3, 12])
+def test_faint_pixels_far_from_a_shifted_inside_stroke_stay_as_they_are(offset, width):
+    alpha = np.zeros((800, 800))
+    alpha[200:600, 400] = alpha[400, 200:600] = 40
+    alpha[300:500, 300:500] = 255
+    art = white(alpha)
+    result = outline(art, styled("smooth", position="inside", width=width, offset=offset))
+    changed = np.argwhere((result != art).any(axis=-1))
+    assert 298 <= changed.min() < changed.max() < 502

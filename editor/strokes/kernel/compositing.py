@@ -4,14 +4,14 @@ import numpy as np
 
 from editor.core.pixels import VISIBLE, Words
 from editor.strokes.kernel.blending import blended, mix, snapped, under, with_alpha
-from editor.strokes.kernel.canvas import Canvas
 from editor.strokes.kernel.coats import Coat
 from editor.strokes.kernel.silhouette import alpha_of
+from editor.strokes.kernel.target import Target
 
 Palette = tuple[str, ...]
 
 
-def paint_under(target: Canvas, coat: Coat, palette: Palette) -> None:
+def paint_under(target: Target, coat: Coat, palette: Palette) -> None:
     color = _snap(coat.color, palette)
     for patch in coat.patches:
         paint = _snap(patch.colors, palette)
@@ -21,10 +21,10 @@ def paint_under(target: Canvas, coat: Coat, palette: Palette) -> None:
         target.words[places] = under(target.words.take(places), paint)
     if coat.flat is not None and color[0] >= VISIBLE:
         target.fill(coat.flat, color[0])
-    target.touched()
+    target.forget_alphas()
 
 
-def paint_onto(art: Canvas, coat: Coat, blend: str, palette: Palette, layer: Canvas | None) -> None:
+def paint_onto(art: Target, coat: Coat, blend: str, palette: Palette, layer: Target | None) -> None:
     """Recolour `art`, keeping its alpha. `layer`, if any, gets the paint by itself."""
     for patch in coat.patches:
         places = art.locate(patch.places)
@@ -41,7 +41,7 @@ def paint_onto(art: Canvas, coat: Coat, blend: str, palette: Palette, layer: Can
             alone = with_alpha(paint, alpha_of(before) * strength)
             below = layer.words.take(places)
             layer.words[places] = np.where(alone >= VISIBLE, under(alone, below), below)
-            layer.touched()
+            layer.forget_alphas()
 
 
 def _snap(colors: Words, palette: Palette) -> Words:

@@ -30,6 +30,8 @@ SEAM = 2
 _SLANT_OVERSHOOT = 0.1
 """A slanted contour passes nearer than its crossings do: by this, in squared pixels, on average."""
 _COLOR_BITS = 24
+_SHORT_BAND = 0.7
+"""A band this much shorter than the contour leaves most of that buried, as on busy art."""
 
 
 class Distances:
@@ -72,16 +74,10 @@ class Distances:
         if not self._round:
             self._image = self._chamfer(_steps(shape, stride), [*behind[-1:], 0])
             return
-        shortest = max(0, math.ceil(near * math.sqrt(0.5) - 1))
-        lengths = [*range(shortest, math.ceil(far))]
-        if near < _sideways(far) or seam:
-            lengths[:0] = behind
-        self._image = np.zeros(2 * self._length, self._dtype)
-        if band is not None and self._is_turned and self._is_mostly_buried(band):
-            within_reach = dilate(band, stride, "square", far + 1)
-            self._cast(self._image, (1, stride), [n for n in lengths if n > SEAM], within_reach)
-            lengths = [n for n in lengths if n <= SEAM]
-        self._cast(self._image, (1, stride), lengths)
+        lengths = [*range(max(0, math.ceil(near * math.sqrt(0.5) - 1)), math.ceil(far))]
+        self._image = self._rays(
+            behind + lengths if seam or near < _sideways(far) else lengths, band
+        )
         if dense:
             planes = self._image.reshape(2, -1)[:, self._margin : -self._margin]
             down, across = planes.reshape(2, -1, stride)
@@ -104,10 +100,18 @@ class Distances:
         opaque: Words = closeness.astype(np.uint32) | OPAQUE
         return opaque * (closeness > RGB)
 
-    def _is_mostly_buried(self, band: Bits) -> bool:
-        """Whether much of the contour lies deep under the stroke, as in busy art."""
-        contour = self._silhouette.changes((1, self._silhouette.stride))[0]
-        return bool(np.count_nonzero(band) < 0.7 * np.count_nonzero(contour))
+    def _rays(self, lengths: list[int], band: Bits | None) -> Closeness:
+        """Two images: of the rays along y, and of those along x."""
+        axes = 1, self._silhouette.stride
+        image = np.zeros(2 * self._length, self._dtype)
+        if band is not None and self._is_turned:
+            contour = self._silhouette.changes(axes)[0]
+            if np.count_nonzero(band) < _SHORT_BAND * np.count_nonzero(contour):
+                near_band = dilate(band, axes[1], "square", self._far + 1)
+                self._cast(image, axes, [n for n in lengths if n > SEAM], near_band)
+                lengths = [n for n in lengths if n <= SEAM]
+        self._cast(image, axes, lengths)
+        return image
 
     def _closeness(self, places: Places, far: float) -> Closeness:
         if not self._searched:

@@ -56,6 +56,19 @@ def test_soft_and_hidden_colours_are_exact(format):
     assert np.array_equal(pillow_animation(only_file(sprite_of(*frames), format))[0], frames)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_webp_frames_that_change_in_part_are_exact(seed):
+    rng = np.random.default_rng(seed)
+    frames = [made.noise(seed=seed)]
+    for _ in range(12):
+        frames.append(frames[-1].copy())
+        rows, columns = (
+            slice(*sorted(rng.integers(0, side + 1, 2))) for side in frames[0].shape[:2]
+        )
+        frames[-1][rows, columns] = rng.integers(0, 256, 4) * (1, 1, 1, rng.integers(2))
+    assert np.array_equal(pillow_animation(only_file(sprite_of(*frames), "webp"))[0], frames)
+
+
 @pytest.mark.parametrize("colors", [200, 256])
 def test_gif_frames_may_each_have_their_own_colours(colors, tmp_path):
     frames = [made.pixel_art(20, 20, seed, colors) for seed in range(3)]

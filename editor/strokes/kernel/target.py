@@ -8,7 +8,7 @@ from editor.strokes.kernel.silhouette import Alphas, copy_alpha
 from editor.strokes.tiles import Tile
 
 
-class Canvas:
+class Target:
     def __init__(
         self, result: Words, extent: Tile, tile: Tile, box: Tile, alphas: Alphas | None = None
     ) -> None:
@@ -32,7 +32,7 @@ class Canvas:
         return found
 
     def at_most(self, alpha: int) -> Bits:
-        """The tile's pixels that were no more opaque than this when it was last `touched`."""
+        """The pixels that are no more opaque than this. Outside the tile, the bits mean nothing."""
         if self._alphas is None:
             self._alphas = np.empty(self._shape, np.uint8)
             copy_alpha(self._alphas[self._within], self._pixels)
@@ -45,5 +45,6 @@ class Canvas:
         else:
             np.copyto(self._pixels, color, where=unpack(bits).reshape(self._shape)[self._within])
 
-    def touched(self) -> None:
+    def forget_alphas(self) -> None:
+        """Must follow any change to them."""
         self._alphas = None
