@@ -1,7 +1,9 @@
-"""A skyline packer: rectangles go, tallest first, into the lowest gap that holds them."""
+"""Packing rectangles onto a small page."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from math import isqrt
 
 from editor.sprite.model import Rect, Size
@@ -23,8 +25,10 @@ def pack(sizes: Sequence[Size], limit: int, gap: int, power_of_two: bool) -> Pac
         return None
     fitting = []
     widest = max((width for width, _ in sizes), default=1)
-    for width in _widths(widest, area, limit, power_of_two):
-        places = _skyline(spaced, width + gap)
+    # A near miss doubles a power-of-two page, and frames of like heights fit best in rows.
+    packers = (_skyline, _shelves) if power_of_two else (_skyline,)
+    for packer, width in product(packers, _widths(widest, area, limit, power_of_two)):
+        places = packer(spaced, width + gap)
         corners = [(x + w, y + h) for (x, y), (w, h) in zip(places, sizes, strict=True)]
         right, bottom = (max(sides) for sides in zip((1, 1), *corners, strict=True))
         if power_of_two:
@@ -72,7 +76,7 @@ def _widths(widest: int, area: int, limit: int, power_of_two: bool) -> list[int]
 
 
 def _skyline(sizes: Sequence[Size], width: int) -> tuple[tuple[int, int], ...]:
-    """Fills the lowest stretch of the skyline each time, or else raises it to its neighbour."""
+    """Tallest first, fills the skyline's lowest stretch, or else raises it to its neighbour."""
     waiting: dict[Size, list[int]] = {}
     for index in sorted(range(len(sizes)), key=lambda index: sizes[index][::-1], reverse=True):
         waiting.setdefault(sizes[index], []).append(index)
@@ -98,4 +102,19 @@ def _skyline(sizes: Sequence[Size], width: int) -> tuple[tuple[int, int], ...]:
         for right in (at + 1, at):
             if 0 < right < len(levels) and levels[right] == levels[right - 1]:
                 del levels[right], edges[right]
+    return tuple(places)
+
+
+def _shelves(sizes: Sequence[Size], width: int) -> tuple[tuple[int, int], ...]:
+    """Each row takes the widest of those left, for as long as any fits."""
+    waiting = sorted(range(len(sizes)), key=sizes.__getitem__)
+    places = [(0, 0)] * len(sizes)
+    top = 0
+    while waiting:
+        left = height = 0
+        while fitting := bisect(waiting, width - left, key=lambda index: sizes[index][0]):
+            index = waiting.pop(fitting - 1)
+            places[index] = left, top
+            left, height = left + sizes[index][0], max(height, sizes[index][1])
+        top += height
     return tuple(places)

@@ -27,3 +27,11 @@ def test_an_exact_fit_is_found_and_one_more_is_refused():
     assert pack([(31, 31)] * 5, 64, 2, True) is None
     assert pack([(65, 1)], 64, 2, False) is None
     assert pack([(70, 1)], 100, 2, True) is None
+
+
+def test_frames_of_like_heights_keep_a_tight_page():
+    rng = np.random.default_rng(1)
+    sizes = [
+        *zip(rng.integers(100, 150, 30).tolist(), rng.integers(226, 229, 30).tolist(), strict=True)
+    ]
+    assert pack(sizes, 2048, 2, True).size == (1024, 1024)
