@@ -1,4 +1,4 @@
-"""Sorting the rows of arrays into groups: those that are equal, or linked."""
+"""Sorting the rows of arrays into groups: those that are equal."""
 
 import numpy as np
 
@@ -28,14 +28,3 @@ def row_keys(*tables: Floats) -> Ints:
             keys *= np.uint64(0x9E3779B97F4A7C15)
             keys ^= keys >> np.uint64(29)
     return keys
-
-
-def components(one: Ints, other: Ints, count: int) -> Ints:
-    """The lowest member of the group that the links (one, other) put each item in."""
-    labels = np.arange(count)
-    while (apart := labels[one] != labels[other]).any():
-        one, other = labels[one[apart]], labels[other[apart]]
-        np.minimum.at(labels, np.maximum(one, other), np.minimum(one, other))
-        while ((shorter := labels[labels]) != labels).any():
-            labels = shorter
-    return labels

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from editor.core.links import components
 from editor.scene.geometry import Floats, Ints, unit
-from editor.scene.grouping import components, row_keys, summed
+from editor.scene.grouping import row_keys, summed
 
 _CREASE = 40
 """Degrees between two faces, above which their edge is hard."""

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from editor.core.links import components
 from editor.strokes.kernel.bits import Bits, Mask, Places, changes, pack, places_of
 from editor.strokes.tiles import Edges, Tile, cut_into, surroundings, whole
 
@@ -39,13 +40,4 @@ def _regions(starts: Places, stops: Places, stride: int) -> Places:
     counts = np.searchsorted(starts, stops + stride) - first
     upper = np.repeat(np.arange(len(starts)), counts)
     lower = np.arange(len(upper)) + np.repeat(first - (np.cumsum(counts) - counts), counts)
-
-    region = np.arange(len(starts))
-    while len(upper):
-        np.minimum.at(region, np.maximum(upper, lower), np.minimum(upper, lower))
-        while not np.array_equal(roots := region[region], region):
-            region = roots
-        upper, lower = region[upper], region[lower]
-        apart = upper != lower
-        upper, lower = upper[apart], lower[apart]
-    return region
+    return components(upper, lower, len(starts))
