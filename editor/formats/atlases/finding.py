@@ -18,10 +18,10 @@ _SIGNS = {".json": (b'"frames"', b'"frame"'), ".xml": (b"<TextureAtlas",), ".atl
 
 def read_metadata(path: Path) -> bytes:
     with path.open("rb") as file:
-        if os.fstat(file.fileno()).st_size > MAX_METADATA_BYTES:
+        if (size := os.fstat(file.fileno()).st_size) > MAX_METADATA_BYTES:
             limit = MAX_METADATA_BYTES // 1_000_000
             raise NotAnAtlasError(f"over the limit of {limit} MB for an atlas's metadata")
-        return file.read(MAX_METADATA_BYTES)
+        return file.read(size)
 
 
 def parse_metadata(path: Path, data: bytes) -> Metadata:

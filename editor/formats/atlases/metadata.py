@@ -10,6 +10,8 @@ from editor.core.errors import RimlineError
 from editor.core.kinds import Number
 from editor.sprite.model import Region, Size, Slice, Tag
 
+_LARGEST = 1_000_000
+
 
 class NotAnAtlasError(RimlineError):
     """The file is sound, but holds something else."""
@@ -71,11 +73,13 @@ def is_trimmed(region: Region) -> bool:
 
 
 def whole(value: Any, what: str, low: int = 0) -> int:
-    return int(_checked(value, what, Number(low, 1_000_000, whole=True)))
+    if type(value) is int and low <= value <= _LARGEST:  # As nearly all are, many to a frame.
+        return value
+    return int(_checked(value, what, Number(low, _LARGEST, whole=True)))
 
 
 def signed(value: Any, what: str) -> int:
-    return whole(value, what, -1_000_000)
+    return whole(value, what, -_LARGEST)
 
 
 def number(value: Any, what: str) -> float:

@@ -70,9 +70,21 @@ def decode(data: bytes) -> Sprite:
     return Sprite(tuple(frames), traits=traits, notes=depth_notes(deepest))
 
 
+class _PageWriter(AppendingTiffWriter):
+    """Pillow's finds the last page by walking all the others, each time that it adds one."""
+
+    _last_link = 0
+
+    def skipIFDs(self) -> None:
+        if self._last_link:
+            self.f.seek(self._last_link)
+        super().skipIFDs()
+        self._last_link = self.whereToWriteNewIFDOffset or 0
+
+
 def encode(sprite: Sprite) -> bytes:
     output = BytesIO()
-    with AppendingTiffWriter(output) as pages:
+    with _PageWriter(output) as pages:
         for frame in sprite.frames:
             traits = frame.traits or sprite.traits
             options: dict[str, Any] = {"icc_profile": traits.icc_profile, "dpi": traits.dpi}
