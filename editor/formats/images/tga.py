@@ -16,6 +16,7 @@ from editor.formats.images.samples import (
     cut_short,
     look_up,
     stored_pixels,
+    strips,
     unmultiply,
     unpack_bit_fields,
 )
@@ -83,14 +84,20 @@ def encode(sprite: Sprite) -> bytes:
     if indexed := kept_indexed(sprite.frames, sprite.traits):
         color_map = indexed.palette[:, [2, 1, 0, 3]].tobytes()
         fields = (1, _INDEXED | _RUN_LENGTH, 0, len(indexed.palette), 32, *frame.size, 8)
-        body = from_pixels(indexed.frames[0]).tobytes("tga_rle", "P", -1)
+        body = _run_length_coded(indexed.frames[0], "P")
     else:
         color_map, fields = b"", (0, _RGB | _RUN_LENGTH, 0, 0, 0, *frame.size, 32)
-        body = from_pixels(frame.pixels).tobytes("tga_rle", "BGRA", -1)
+        body = _run_length_coded(frame.pixels, "BGRA")
     head = _HEADER.pack(0, *fields, 8) + color_map
     gamma = min(round(1000 / sprite.traits.gamma), 0xFFFF) if sprite.traits.gamma else 0
     extension = _EXTENSION.pack(_EXTENSION.size, gamma, gamma and 1000, _STRAIGHT)
     return b"".join((head, body, extension, _FOOTER.pack(len(head) + len(body), _SIGNATURE)))
+
+
+def _run_length_coded(image: Pixels, raw: str) -> bytes:
+    """From the bottom up, and in strips, since Pillow holds the GIL meanwhile."""
+    parts = (image[rows] for rows in reversed([*strips(*image.shape[:2])]))
+    return b"".join(from_pixels(part).tobytes("tga_rle", raw, -1) for part in parts)
 
 
 def _read_extension(data: bytes) -> _Extension:

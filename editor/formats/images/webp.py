@@ -25,6 +25,9 @@ _MAX_DURATION = 0xFFFFFF
 _PROFILE, _ALPHA, _EXIF, _ANIMATED = 0x20, 0x10, 0x08, 0x02
 _REPLACE = b"\2"
 _INCHES = 2
+_THOROUGH, _QUICK = {"method": 3, "quality": 30}, {"method": 1, "quality": 0}
+_LARGE = 4_000_000
+"""Bytes of pixels, past which a few percent of the file are not worth twice the time."""
 _FRAMES_A_THREAD = 4
 """libwebp takes several times a frame's size while it encodes it."""
 _LOSSY = re.compile(rb"VP8 .{7}\x9d\x01\x2a", re.DOTALL)
@@ -124,7 +127,8 @@ def _changed(differs: NDArray[np.bool_]) -> list[slice]:
 def _lossless(pixels: Pixels) -> bytes:
     """The picture's VP8L chunk."""
     output = BytesIO()
-    from_pixels(pixels).save(output, "WEBP", lossless=True, exact=True, method=3, quality=30)
+    effort = _QUICK if pixels.size > _LARGE else _THOROUGH
+    from_pixels(pixels).save(output, "WEBP", lossless=True, exact=True, **effort)
     return output.getvalue()[12:]
 
 

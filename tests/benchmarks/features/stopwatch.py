@@ -23,8 +23,9 @@ class Stopwatch:
         self._heart.timeout.connect(self._beat)
 
     def time(self, step, action, is_done):
-        self.start(is_done)
+        self.start(lambda: False)  # The action may handle events before it takes effect.
         action()
+        self._is_done = is_done
         return self.finish(step)
 
     def saving_as(self, name, is_done):

@@ -238,3 +238,11 @@ def test_a_tiffs_unnamed_fourth_channel_is_alpha_unless_it_is_empty(compression,
     found = decode_image(made.by_pillow(image, "TIFF", compression=compression))
     pixels[..., 3] |= np.uint8(255 * filler)
     assert np.array_equal(found, pixels)
+
+
+@pytest.mark.parametrize("format", ["tiff", "tga"])
+def test_an_image_of_many_strips_is_exact(format, tmp_path):
+    pixels = np.random.default_rng(0).integers(0, 256, (1101, 523, 4), np.uint8)
+    pixels[300:700] = 200
+    path = made.written(tmp_path, f"a.{format}", only_file(made.sprite_of(pixels), format))
+    assert np.array_equal(magick_frames(path, "-auto-orient"), [pixels])

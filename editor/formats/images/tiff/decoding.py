@@ -1,23 +1,22 @@
-"""TIFF, with each page a frame."""
+"""Reading TIFF."""
 
 import ctypes
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from io import BytesIO
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import numpy as np
 from PIL import Image, ImageSequence, _imaging
 from PIL.ExifTags import Base as Tag
-from PIL.TiffImagePlugin import AppendingTiffWriter, TiffImageFile
+from PIL.TiffImagePlugin import TiffImageFile
 
 from editor.core.errors import RimlineError
 from editor.core.limits import check_size
-from editor.formats.images.indexed import kept_indexed
-from editor.formats.images.pillow import from_pixels, read_frame
+from editor.formats.images.pillow import read_frame
 from editor.formats.images.samples import check_extent, depth_notes, strips
-from editor.sprite.model import Frame, Sprite, Traits
+from editor.sprite.model import Sprite, Traits
 
 _THUMBNAIL_OR_MASK = 0b101
 _WHITE_IS_ZERO = 0
@@ -70,29 +69,6 @@ def decode(data: bytes) -> Sprite:
     return Sprite(tuple(frames), traits=traits, notes=depth_notes(deepest))
 
 
-class _PageWriter(AppendingTiffWriter):
-    """Pillow's finds the last page by walking all the others, each time that it adds one."""
-
-    _last_link = 0
-
-    def skipIFDs(self) -> None:
-        if self._last_link:
-            self.f.seek(self._last_link)
-        super().skipIFDs()
-        self._last_link = self.whereToWriteNewIFDOffset or 0
-
-
-def encode(sprite: Sprite) -> bytes:
-    output = BytesIO()
-    with _PageWriter(output) as pages:
-        for frame in sprite.frames:
-            traits = frame.traits or sprite.traits
-            options: dict[str, Any] = {"icc_profile": traits.icc_profile, "dpi": traits.dpi}
-            _page(frame, traits).save(pages, "TIFF", compression="tiff_lzw", **options)
-            pages.newFrame()
-        return output.getvalue()
-
-
 def _pages(file: BinaryIO) -> Iterator[_Tiff]:
     try:
         image = _Tiff(file)
@@ -122,14 +98,4 @@ def _shallow(page: TiffImageFile, bits: int) -> Image.Image:
     inverted = page.tag_v2.get(Tag.PhotometricInterpretation) == _WHITE_IS_ZERO
     image = Image.fromarray(~grey if inverted else grey)
     image.info = page.info
-    return image
-
-
-def _page(frame: Frame, traits: Traits) -> Image.Image:
-    """A TIFF palette has no alpha, so only an opaque result stays indexed."""
-    indexed = kept_indexed([frame], traits)
-    if not indexed or indexed.palette[:, 3].min() < 255:
-        return from_pixels(frame.pixels)
-    image = from_pixels(indexed.frames[0])
-    image.putpalette(indexed.palette[:, :3].tobytes())
     return image

@@ -1,0 +1,6 @@
+"""TIFF, with each page a frame."""
+
+from editor.formats.images.tiff.decoding import decode, measure
+from editor.formats.images.tiff.encoding import encode
+
+__all__ = ["decode", "encode", "measure"]
