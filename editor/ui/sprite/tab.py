@@ -106,6 +106,7 @@ class SpriteTab(Tab):
         hub, loader, previewer, viewer = self.hub, self.loader, self.previewer, self.viewer
         hub.sprite_sent.connect(loader.adopt)
         hub.file_selected.connect(loader.open_as)
+        loader.reloader.busy_changed.connect(self._enable_commands)
         self.document.opened.connect(self._greet_sprite)
         self.document.options.changed.connect(viewer.redraw)
         previewer.shown.connect(self._show_pictures)
@@ -140,11 +141,12 @@ class SpriteTab(Tab):
         self._enable_commands()
 
     def _enable_commands(self) -> None:
-        is_open = self.document.sprite is not None
+        # While it is read again, the sprite is not what its file or options now say.
+        is_current = self.document.sprite is not None and not self.loader.reloader.busy
         for action in (self._export, self._export_again):
-            action.setEnabled(is_open and not self.exporter.worker.busy)
-        self._copy.setEnabled(is_open)
-        self.drag_handle.setEnabled(is_open)
+            action.setEnabled(is_current and not self.exporter.worker.busy)
+        self._copy.setEnabled(is_current)
+        self.drag_handle.setEnabled(is_current)
         self._reload.setEnabled(self.document.path is not None)
 
     def _show_pictures(self, pictures: Pictures, is_new: bool) -> None:

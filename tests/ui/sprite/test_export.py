@@ -193,3 +193,13 @@ def test_a_dragged_file_that_was_worked_on_is_kept(artist):
     artist.window.close()
     assert count(load(path), BLUE) == 16
     shutil.rmtree(path.parent)
+
+
+def test_export_waits_until_a_sequence_has_been_read(artist):
+    for number in (1, 2):
+        save(artist.folder / f"run_{number}.png", block())
+    artist.open_file(artist.folder / "run_1.png")
+    artist.tab.document.options.update(sequence=True)
+    assert not artist.tab.export_button.isEnabled()
+    artist.wait()
+    assert artist.tab.export_button.isEnabled() and len(artist.tab.document.sprite.frames) == 2
