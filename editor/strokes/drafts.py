@@ -12,9 +12,11 @@ from editor.strokes.kernel.bits import Mask
 from editor.strokes.kernel.silhouette import solid_in
 from editor.strokes.painter import Painter
 from editor.strokes.style import Stroke, Style
+from editor.strokes.threads import in_threads
 from editor.strokes.tiles import Tile, edges_of
 
 _THINNEST = 0.5
+_STRIP_PIXELS = 1 << 17
 
 
 class Drafts:
@@ -65,9 +67,18 @@ def reduced(pixels: Pixels, shrink: int) -> Pixels:
     from PIL import Image  # `outline()` alone does without it.
 
     height, width = pixels.shape[:2]
-    if height % shrink or width % shrink:
-        pixels = np.pad(pixels, ((0, -height % shrink), (0, -width % shrink), (0, 0)))
-    return np.asarray(Image.fromarray(pixels).reduce(shrink))
+    result = np.empty((-(-height // shrink), -(-width // shrink), 4), np.uint8)
+    rows = max(1, _STRIP_PIXELS // (width * shrink))
+
+    def reduce_strip(top: int) -> None:
+        strip = pixels[top * shrink : (top + rows) * shrink]
+        if len(strip) % shrink or width % shrink:
+            strip = np.pad(strip, ((0, -len(strip) % shrink), (0, -width % shrink), (0, 0)))
+        result[top : top + rows] = np.asarray(Image.fromarray(strip).reduce(shrink))
+
+    tops = range(0, len(result), rows)
+    in_threads(reduce_strip, tops, most=len(tops) // 4)
+    return result
 
 
 def scaled(style: Style, shrink: int) -> Style:

@@ -63,7 +63,7 @@ def changes(bits: Bits, steps: tuple[int, ...]) -> Bits:
 
 def is_sparse(bits: Bits) -> bool:
     """Whether listing its pixels is quicker than a pass over the whole tile."""
-    return bool(np.count_nonzero(bits) * 16 < len(bits))
+    return bool(np.count_nonzero(bits) * 12 < len(bits))
 
 
 def dilate(

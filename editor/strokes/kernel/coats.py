@@ -34,8 +34,9 @@ class Coat(NamedTuple):
 
 def plain_coat(color: str, bits: Bits, target: Target) -> Coat:
     """A coat under `target` that covers all of `bits` wholly."""
-    flat = bits & target.at_most(0)
-    return Coat(words_of(color), flat, plain_patches(color, bits ^ flat), not any_set(bits))
+    flat = _flat(bits, target)
+    patches = plain_patches(color, bits if flat is None else bits ^ flat)
+    return Coat(words_of(color), flat, patches, not any_set(bits))
 
 
 def coat_of(contours: Contours, part: Part, wanted: Bits, target: Target) -> Coat:
@@ -51,13 +52,18 @@ def coat_of(contours: Contours, part: Part, wanted: Bits, target: Target) -> Coa
         reach &= home.reached(not part.inside, part.stroke.shape, _SEAM_BRUSH)
 
     full = np.zeros_like(reach) if part.varies else reach & core
-    flat = None if part.inside else full & own_side & target.at_most(0)
+    flat = None if part.inside else _flat(full & own_side, target)
     rest = full if flat is None else full ^ flat
     if part.is_measured:
         patches = measured_patches(contours, part, reach ^ full, rest)
     else:
         patches = plain_patches(color, rest)
     return Coat(words_of(color), flat, patches, not any_set(reach))
+
+
+def _flat(covered: Bits, target: Target) -> Bits | None:
+    """The covered pixels that are clear, if there are enough to be worth finding."""
+    return None if is_sparse(covered) else covered & target.at_most(0)
 
 
 def _extent(contours: Contours, part: Part) -> tuple[Bits, Bits]:

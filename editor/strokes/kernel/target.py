@@ -3,7 +3,7 @@
 import numpy as np
 
 from editor.core.pixels import Words
-from editor.strokes.kernel.bits import Bits, Places, is_sparse, pack, places_of, unpack
+from editor.strokes.kernel.bits import Bits, Places, pack, unpack
 from editor.strokes.kernel.silhouette import Alphas, copy_alpha
 from editor.strokes.tiles import Tile
 
@@ -39,11 +39,7 @@ class Target:
         return pack(self._alphas <= alpha) if alpha else ~pack(self._alphas)
 
     def fill(self, bits: Bits, color: np.uint32) -> None:
-        if is_sparse(bits):
-            for places in places_of(bits):
-                self.words[self.locate(places)] = color
-        else:
-            np.copyto(self._pixels, color, where=unpack(bits).reshape(self._shape)[self._within])
+        np.copyto(self._pixels, color, where=unpack(bits).reshape(self._shape)[self._within])
 
     def forget_alphas(self) -> None:
         """Must follow any change to them."""
