@@ -16,6 +16,7 @@ from tests.corpus import ART
 
 RIMLINE = (sys.executable, "-m", "editor", "export")
 SCRIPT = (sys.executable, Path(__file__).with_name("folder_script.py"))
+COPY = (sys.executable, Path(__file__).with_name("folder_copy.py"))
 MB = 1 << 20
 
 # A small process reports the peak, since a child's figure starts from its parent's size.
@@ -38,7 +39,10 @@ def rows(files=1000, rounds=3) -> Iterator[Row]:
         scratch = Scratch(Path(folder))
         sprites, paintings = scratch.fill(tiny, files), scratch.fill(large, files // 10)
         mix = scratch.fill(list(art), files)
-        yield from _against_peers(scratch, f"{files:,} tiny sprites", sprites, "pixel", 1, rounds)
+        yield from _against_peers(
+            scratch, f"{files:,} tiny sprites", sprites, "pixel", 1, 3 * rounds
+        )
+        yield _floor(scratch, sprites, files, 3 * rounds)
         for method in ("pixel", "smooth"):
             yield from _against_peers(scratch, f"{files // 10} large", paintings, method, 8, rounds)
         yield from _against_peers(scratch, f"{files:,} mixed", mix, "pixel", 3, rounds)
@@ -94,6 +98,16 @@ def _against_peers(scratch, name, folder, method, width, rounds):
     mine, theirs = _bytes(outputs["ours"]), _bytes(outputs["script"])
     sizes = f"{mine // 1000:,} kB", f"Pillow and OpenCV: {theirs // 1000:,} kB"
     yield Row(f"{work}: bytes", *sizes, f"{mine / theirs:.2f}×", "≤ 1.15×", mine <= 1.15 * theirs)
+
+
+def _floor(scratch, folder, files, rounds):
+    copy, script = side_by_side(
+        lambda: _run(*COPY, folder, scratch.fresh()),
+        lambda: _run(*SCRIPT, folder, scratch.fresh(), "pixel", 1),
+        rounds=rounds,
+    )
+    work = f"Import numpy, and only copy {files:,} tiny sprites"
+    return Row(work, ms(copy), f"Pillow and OpenCV: {ms(script)}", f"{script / copy:.1f}× faster")
 
 
 def _magick(folder, output, width):
@@ -152,6 +166,9 @@ def _memory_of_one(scratch, path):
         ("pixel", ["--method", "pixel"]),
         ("smooth", []),
         ("glow", ["--softness", 16]),
+        ("sticker", ["--preset", "sticker"]),
+        ("selective", ["--preset", "selective-outline"]),
+        ("400 px wide", ["--width", 400]),
     ):
         output = scratch.fresh() / "result.png"
         peak = _peak(*RIMLINE, path, "-o", output, "--width", 16, *flags) - idle
