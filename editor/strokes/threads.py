@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from threading import Event
+from threading import Event, Thread
 from typing import TypeVar
 
 from editor.core.endings import Cancelled
@@ -34,22 +34,22 @@ def interruptible(stop: Event) -> Iterator[None]:
 def in_threads(work: Callable[[T], object], items: Sequence[T], most: int) -> None:
     """On at most `most` threads, of which this is one."""
     stop, waiting = _stop.get(), iter(items)
+    failures: list[BaseException] = []
 
     def take_turns() -> None:
-        for item in waiting:
-            if stop is not None and stop.is_set():
-                raise Cancelled
-            work(item)
+        try:
+            for item in waiting:
+                if failures or (stop is not None and stop.is_set()):
+                    raise Cancelled
+                work(item)
+        except BaseException as failure:
+            failures.append(failure)
 
-    helpers = min(len(items), most, _limit) - 1
-    if helpers < 1:
-        return take_turns()
-
-    from concurrent.futures import ThreadPoolExecutor  # Small sprites never pay for this import.
-
-    with ThreadPoolExecutor(helpers) as pool:
-        others = [pool.submit(take_turns) for _ in range(helpers)]
-        take_turns()
-        for other in others:
-            other.result()
-    return None
+    helpers = [Thread(target=take_turns) for _ in range(min(len(items), most, _limit) - 1)]
+    for helper in helpers:
+        helper.start()
+    take_turns()
+    for helper in helpers:
+        helper.join()
+    if failures:
+        raise failures[0]
