@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from editor.strokes import Stroke, Style, outline
 
 __all__ = ["Stroke", "Style", "outline"]
-__version__ = "0.1.0"
+__version__ = "0.1.1"
 
 
 def __getattr__(name: str) -> object:

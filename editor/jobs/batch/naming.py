@@ -76,7 +76,8 @@ class Namer:
         for tag in self._tags(slot, rival, wish.stem):
             naming = self.wish(slot, tag)
             if self._claim(slot, naming.usual):
-                return naming._replace(note=f"named {naming.usual[-1]}, to differ from {rival}'s")
+                other = "/".join(Path(rival).parts[-2:])
+                return naming._replace(note=f"Named {naming.usual[-1]}, to differ from {other}.")
             if naming.usual == wish.usual:
                 break
         raise FileError(Path(self._sources[slot[0]].path), f"has the same output as {rival}")
