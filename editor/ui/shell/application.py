@@ -24,6 +24,8 @@ class Application(QApplication):
         super().__init__(["rimline"])
         self.setApplicationName("Rimline")
         self.setApplicationVersion(__version__)
+        # Each event needs the GIL several times, and waits this long for a busy worker each time.
+        sys.setswitchinterval(0.001)
         self.setDesktopFileName("rimline")
         self.setWindowIcon(QIcon(str(resource("app", "icon.svg"))))
         apply_theme(self)

@@ -17,7 +17,7 @@ from editor.sprite.model import Frame, Sprite, Traits
 Field = tuple[int, int, bytes]
 """A tag's type, its count and its values."""
 
-_STRIP_BYTES = 1 << 20
+_STRIP_BYTES = 1 << 18
 _SHORT, _LONG, _RATIONAL, _UNDEFINED = 3, 4, 5, 7
 _LZW = 5
 _RGB, _INDEXED = 2, 3
