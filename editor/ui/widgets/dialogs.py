@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QLabel, QMessageBox, QWidget
 
 from editor.ui.shell.icons import icon
@@ -106,3 +106,8 @@ def _run(dialog: QFileDialog, settings: Settings, key: str) -> list[Path]:
     if paths:
         settings.set(key, str(paths[0].parent))
     return paths
+
+
+def pictures_folder() -> Path:
+    """Where to suggest saving what has no folder of its own."""
+    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation))

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from threading import Event
 
-from PySide6.QtCore import QObject, QStandardPaths
+from PySide6.QtCore import QObject
 
 from editor.core.child import call_in_child
 from editor.core.errors import RimlineError
@@ -28,7 +28,7 @@ from editor.ui.mesh.memory import recall, remember
 from editor.ui.mesh.view.viewport import Viewport
 from editor.ui.shell.hub import Hub
 from editor.ui.shell.transfer import copy_picture
-from editor.ui.widgets.dialogs import ask_save, confirm, show_error
+from editor.ui.widgets.dialogs import ask_save, confirm, pictures_folder, show_error
 
 _ANIMATIONS = "GIF (*.gif);;Animated PNG (*.apng);;WebP (*.webp)"
 _TURNTABLE = BakeOptions(turntable=True, size=(384, 384), fps=25)
@@ -40,9 +40,7 @@ class Exporter(QObject):
         self._hub, self._viewport, self._stage = hub, viewport, viewport.stage
         self._strokes = ""
         """The last bake's choice, which the next is likely to share."""
-        self.folder = Path(
-            QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation)
-        )
+        self.folder = pictures_folder()
         """Where the first export is suggested."""
         self.task = Task()
         self.task.cancelled.connect(lambda: hub.say("Cancelled; nothing was written"))

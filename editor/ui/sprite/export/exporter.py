@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QStandardPaths, Signal
+from PySide6.QtCore import QObject, Signal
 
 from editor.core.errors import RimlineError, blaming
 from editor.ui.shell.tab import Tab
@@ -16,7 +16,7 @@ from editor.ui.sprite.document import Document, Origin
 from editor.ui.sprite.export.settings import FORMAT_LABELS
 from editor.ui.sprite.export.shipment import Shipment
 from editor.ui.sprite.preview.previewer import Previewer
-from editor.ui.widgets.dialogs import ask_save, choose, show_error
+from editor.ui.widgets.dialogs import ask_save, choose, pictures_folder, show_error
 
 if TYPE_CHECKING:
     from editor.jobs.publish import Exported
@@ -76,8 +76,7 @@ class Exporter(QObject):
         labels.setdefault(shipment.suffix, shipment.suffix[1:].upper())
         kinds = ";;".join(f"{label} (*{suffix})" for suffix, label in labels.items())
         last, _ = self._targets.get(shipment.origin, (None, ""))
-        pictures = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation)
-        folder = shipment.origin.path.parent if shipment.origin.path else Path(pictures)
+        folder = shipment.origin.path.parent if shipment.origin.path else pictures_folder()
         name = folder / ((last.stem if last else shipment.stem) + shipment.suffix)
         settings = self._tab.hub.settings
         return ask_save(
