@@ -141,11 +141,11 @@ def output_names(
 ) -> OutputNames:
     """What `encode_sprite` will name its files, without decoding `path`."""
     format, source = format and output_format(format), extension(path)
-    if source not in FORMATS and _is_metadata(Path(path)) and _stays_atlas(source, format):
+    if _is_metadata(path) and _stays_atlas(source, format):
         from editor.formats.atlases.writing import atlas_names
 
         return OutputNames(atlas_names(Path(path), stem, None if format == SHEET else format))
-    sequence = find_sequence(Path(path)) if options and options.sequence else ()
+    sequence = _sequence(path, options)
     chosen, layout = choose(source, format, several=True, numbered=bool(sequence))
     stems = [stem]
     if sequence and layout is Layout.NUMBERED:
@@ -168,12 +168,12 @@ def _choose(sprite: Sprite, format: str | None) -> tuple[Format, Layout]:
     return choose(sprite.format, format, len(sprite.frames) > 1, sprite.numbered)
 
 
-def _is_metadata(path: Path) -> bool:
+def _is_metadata(path: Path | str) -> bool:
     if is_image(path):
         return False
     from editor.formats.atlases.finding import ATLAS_SUFFIXES
 
-    return path.suffix.lower() in ATLAS_SUFFIXES
+    return Path(path).suffix.lower() in ATLAS_SUFFIXES
 
 
 def _stays_atlas(source: str, format: str | None) -> bool:
@@ -181,8 +181,8 @@ def _stays_atlas(source: str, format: str | None) -> bool:
     return format != SHEET or source == SHEET
 
 
-def _sequence(path: Path, options: SpriteOptions | None) -> tuple[Path, ...]:
-    return find_sequence(path) if options and options.sequence else ()
+def _sequence(path: Path | str, options: SpriteOptions | None) -> tuple[Path, ...]:
+    return find_sequence(Path(path)) if options and options.sequence else ()
 
 
 def _count_frames(path: Path) -> int:

@@ -2,12 +2,13 @@
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from editor.core.errors import RimlineError, blaming
 from editor.core.limits import check_size
@@ -53,7 +54,9 @@ def read_still(path: Path, layers: tuple[str, ...] = ()) -> Sprite:
 def decode_sprite(data: bytes, named: str | None = None, layers: tuple[str, ...] = ()) -> Sprite:
     """The image in `data`. The extension it was `named` with picks only the default output."""
     format = _recognise(data[:_HEAD], named)
-    sprite: Sprite = _call(format, "decode", *((data, layers) if format.layered else (data,)))
+    with _explained(format):
+        decode = codec(format.codec).decode
+        sprite: Sprite = decode(data, layers) if format.layered else decode(data)
     if layers and not format.layered:
         note = f"layers cannot be chosen in a {format.label} file, so all of it is outlined"
         sprite = replace(sprite, notes=(*sprite.notes, note))
@@ -66,8 +69,9 @@ def measure(path: Path) -> Extent:
     with blaming(path), path.open("rb") as file:
         format = _recognise(file.read(_HEAD), extension(path))
         file.seek(0)
-        extent: Extent = _call(format, "measure", file)
-        return extent
+        with _explained(format):
+            extent: Extent = codec(format.codec).measure(file)
+            return extent
 
 
 @cache
@@ -90,10 +94,11 @@ def _recognise(head: bytes, named: str | None) -> Format:
     raise RimlineError("not an image in a format that Rimline reads")
 
 
-def _call(format: Format, function: str, *arguments: object) -> Any:
+@contextmanager
+def _explained(format: Format) -> Iterator[None]:
     """Decoding libraries meet a damaged file with errors of any type."""
     try:
-        return getattr(codec(format.codec), function)(*arguments)
+        yield
     except RimlineError:
         raise
     except MemoryError:

@@ -27,7 +27,7 @@ _REPLACE = b"\2"
 _INCHES = 2
 _THOROUGH, _QUICK = {"method": 3, "quality": 30}, {"method": 1, "quality": 0}
 _LARGE = 4_000_000
-"""Bytes of pixels, past which a few percent of the file are not worth twice the time."""
+"""Bytes of pixels, past which a file up to a sixth smaller is not worth twice the time."""
 _FRAMES_A_THREAD = 4
 """libwebp takes several times a frame's size while it encodes it."""
 _LOSSY = re.compile(rb"VP8 .{7}\x9d\x01\x2a", re.DOTALL)

@@ -30,11 +30,8 @@ def paint_onto(art: Target, coat: Coat, blend: str, palette: Palette, layer: Tar
         places = art.locate(patch.places)
         before = art.words.take(places)
         paint = _snap(blended(before, patch.colors, blend), palette)
-        strength = (
-            alpha_of(paint)
-            / 255
-            * (np.ones(len(places), np.float32) if patch.coverage is None else patch.coverage)
-        )
+        coverage = np.ones(len(places), np.float32) if patch.coverage is None else patch.coverage
+        strength = alpha_of(paint) / 255 * coverage
         art.words[places] = mix(before, paint, strength)
         if layer is not None:
             places = layer.locate(patch.places)
