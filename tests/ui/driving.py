@@ -33,24 +33,17 @@ def drag(widget, *points, release=True):
         QTest.mouseRelease(widget, LEFT, PLAIN, _point(widget, points[-1]))
 
 
-def _activated(widget):
-    """Its window. With no window manager, a closed dialog keeps the focus."""
-    window = widget.window()
-    if not window.isActiveWindow():
-        window.activateWindow()
-        assert QTest.qWaitForWindowActive(window)
-    return window
-
-
 def press(widget, keys):
     """Press a key such as `Ctrl+Z` in the widget's window, where the focus is."""
-    window = _activated(widget)
+    window = widget.window()
+    if not window.isActiveWindow():  # With no window manager, a closed dialog keeps the focus.
+        window.activateWindow()
+        assert QTest.qWaitForWindowActive(window)
     QTest.keySequence(window.focusWidget() or widget, QKeySequence(keys))
 
 
 def type_into(line_edit, text, enter=True):
     assert line_edit.isVisible(), "nobody can type into a hidden widget"
-    _activated(line_edit)
     line_edit.setFocus()
     line_edit.selectAll()
     if text.isascii() and text:

@@ -2,7 +2,8 @@ import json
 
 import numpy as np
 from PIL import Image
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -12,6 +13,13 @@ from tests.ui.driving import answering, click, drop, pick_file, press, press_but
 from tests.ui.mesh.looking import CUBE, GOLD, count, seen
 
 
+def type_and_leave(entry, value):
+    """With no window manager a new dialog may lack the focus, so Qt may not report the leaving."""
+    type_into(entry, str(value), enter=False)
+    QApplication.sendEvent(entry, QFocusEvent(QEvent.Type.FocusOut))
+    entry.clearFocus()
+
+
 def filling(button="Export…", size=None, then=lambda dialog: None, **numbers):
     """An answer to an options dialog."""
 
@@ -19,12 +27,9 @@ def filling(button="Export…", size=None, then=lambda dialog: None, **numbers):
         if size:
             control = dialog.form.control("size")
             for half, value in zip(getattr(control, "own", control).halves, size, strict=True):
-                type_into(half.entry, str(value), enter=False)
-                half.entry.clearFocus()
+                type_and_leave(half.entry, value)
         for name, value in numbers.items():
-            entry = dialog.form.control(name).field.entry
-            type_into(entry, str(value), enter=False)
-            entry.clearFocus()
+            type_and_leave(dialog.form.control(name).field.entry, value)
         then(dialog)
         press_button(button)(dialog)
 
