@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -22,7 +23,11 @@ def main() -> int:
     if is_command(arguments):
         from editor.cli.main import run_command
 
-        return run_command(arguments)
+        status = run_command(arguments)
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            with suppress(OSError):
+                stream.flush()
+        os._exit(status)  # Every file is closed, and unloading the modules only takes time.
 
     from editor.ui.app import run
 

@@ -61,7 +61,6 @@ class Choice:
         return word
 
 
-@dataclass(frozen=True)
 class Flag:
     hint = "true|false"
 
@@ -69,7 +68,6 @@ class Flag:
         return Choice(("true", "false")).parse(value) == "true"
 
 
-@dataclass(frozen=True)
 class Color:
     hint = "COLOR"
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from editor.core.errors import ParameterError
 from editor.core.kinds import Kind
@@ -11,8 +11,7 @@ from editor.core.kinds import Kind
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Param:
+class Param(NamedTuple):
     name: str
     default: Any
     kind: Kind

@@ -2,17 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from editor.core.errors import ParameterError
 from editor.core.notices import Notice, Remedy
 from editor.formats.images.table import FORMATS
-from editor.sprite.atlas import Repacked
 from editor.sprite.model import Sprite
 from editor.sprite.paint import Painted
+
+if TYPE_CHECKING:
+    from editor.sprite.atlas import Repacked
 
 Files = Sequence[tuple[str, bytes]]
 """Each file's name and contents, in the order to write them."""
@@ -183,6 +185,7 @@ def is_shared(name: str) -> bool:
     return name.endswith(_SHARED)
 
 
+@lru_cache(maxsize=16)
 def kind_for(contents: Contents) -> type[Output]:
     return _loaded(next(kind.output for kind in KINDS if kind.applies(contents)))
 

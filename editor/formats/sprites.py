@@ -43,11 +43,11 @@ def read_sprite(
         return in_its_place(replace(sprite, sidecars=tuple(sidecars)), path, options)
 
 
-def in_its_place(image: Sprite, path: Path, options: SpriteOptions) -> Sprite:
+def in_its_place(image: Sprite, path: Path | str, options: SpriteOptions) -> Sprite:
     """A decoded image, with what its file's name and neighbours say about it."""
     from editor.formats.atlases.finding import find_unread_metadata
 
-    if path.name.lower().endswith(_NINE_PATCH) and not image.sidecars:
+    if str(path).lower().endswith(_NINE_PATCH) and not image.sidecars:
         from editor.formats.atlases.nine_patch import without_guides
 
         image = without_guides(image)

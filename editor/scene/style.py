@@ -10,7 +10,6 @@ _GOLD = "#ffd700"
 _IMAGE = OrWord(FilePath(), ("none",))
 
 
-@dataclass(frozen=True)
 class ColorLimit:
     """How many colours to choose, or which to use."""
 

@@ -34,7 +34,7 @@ def changed(sprite: Sprite, change: Change, other_layers: bool = True) -> Sprite
         if split and other_layers:
             split = LayerSplit(once(split.under), once(split.body), once(split.over))
         elif split:
-            split = replace(split, body=once(split.body))
+            split = split._replace(body=once(split.body))
         return replace(frame, pixels=once(frame.pixels), split=split)
 
     return replace(sprite, frames=tuple(map(changed_frame, sprite.frames)))

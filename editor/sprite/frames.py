@@ -140,9 +140,12 @@ class FramePainter:
         """An image on the outlined canvas, without strokes."""
         if not (self.style.padding or copy):
             return image
-        grid, sheet = self._grid(image), self._gutters(image)
-        inner = slice(self.style.padding, -self.style.padding or None)
-        self.growth.grid(grid).view(sheet)[:, :, inner, inner] = grid.view(image)
+        sheet, inner = self._gutters(image), slice(self.style.padding, -self.style.padding or None)
+        if self._cells:
+            grid = self._grid(image)
+            self.growth.grid(grid).view(sheet)[:, :, inner, inner] = grid.view(image)
+        else:
+            sheet[inner, inner] = image
         return sheet
 
     def _gutters(self, image: Pixels) -> Pixels:
@@ -150,7 +153,7 @@ class FramePainter:
         if not self.style.padding:
             return image.copy()
         grid = self._grid(image)
-        width, height = self.growth.grid(grid).size
+        width, height = self.growth.grid(grid).size if self._cells else self.growth.size(grid.size)
         sheet = np.zeros((height, width, *image.shape[2:]), image.dtype)
         if self._cells and (image.shape[2:] != (4,) or grid.stray_pixels(image)):
             xs, ys = (self.growth.lines(np.arange(grid.size[at]), at, grid) for at in (0, 1))

@@ -100,7 +100,6 @@ class Grid:
         return int(np.count_nonzero(across) + np.count_nonzero(down) - np.count_nonzero(down[rows]))
 
 
-@dataclass(frozen=True)
 class CellList:
     """The parameter kind."""
 

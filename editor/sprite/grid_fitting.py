@@ -34,7 +34,9 @@ def sampled(words: Words, count: int) -> Words:
     """About `count` of the rows."""
     if len(words) <= 2 * count:
         return words
-    return words[(_SCATTERED[:count] * len(words)).astype(np.intp)]
+    rows = np.sort((_SCATTERED[:count] * len(words)).astype(np.intp))
+    is_turned = words.strides[0] < words.strides[1]  # Columns are gathered along each row.
+    return words.T[:, rows].T if is_turned else words[rows]
 
 
 def likeness(rows: NDArray[np.generic]) -> float:
@@ -43,6 +45,11 @@ def likeness(rows: NDArray[np.generic]) -> float:
     shapes -= shapes.mean(axis=1, keepdims=True)
     shapes /= np.linalg.norm(shapes, axis=1, keepdims=True) + 1e-6
     return float((shapes[1:] * shapes[:-1]).sum()) / max(1, len(rows) - 1)
+
+
+def _counted(lines: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """Down each column. Few enough are sampled for a narrow sum, which is quicker."""
+    return np.asarray(lines.view(np.uint8).sum(axis=0, dtype=np.uint16), np.intp)
 
 
 class Profiles:
@@ -130,8 +137,8 @@ class _Axis:
         self.length: int = words.shape[1]
         self._lines = sampled(words, _MEASURED_LINES)
         visible = self._lines > FAINT
-        self._art = visible.sum(axis=0)
-        self._crossed = np.append(0, (visible[:, 1:] & visible[:, :-1]).sum(axis=0))
+        self._art = _counted(visible)
+        self._crossed = np.append(0, _counted(visible[:, 1:] & visible[:, :-1]))
         self._counts: list[int] = self._art.tolist()
         self._stray = sum(self._counts) / self.length / 50
         """The art that a line of gutter may hold."""
@@ -144,8 +151,11 @@ class _Axis:
 
     def humps(self, cell: int, spacing: int, margin: int) -> NDArray[np.intp]:
         """Each cell's part of the profile."""
-        starts = np.arange(margin, self.length - cell + 1, cell + spacing)
-        return np.take(self._art, starts[:, None] + np.arange(cell))
+        count = max(0, (self.length - margin + spacing) // (cell + spacing))
+        pitches = np.zeros(count * (cell + spacing), np.intp)
+        art = self._art[margin : margin + len(pitches)]
+        pitches[: len(art)] = art
+        return pitches.reshape(count, cell + spacing)[:, :cell]
 
     def crossings(self, cell: int, spacing: int, margin: int) -> NDArray[np.float64]:
         """What each cut between used cells crosses, as a share of the lower hump beside it."""
@@ -166,11 +176,11 @@ class _Axis:
         span = self.length - 2 * margin + spacing
         if span - spacing >= SMALLEST_CELL:
             yield span - spacing, 0
-        for count in range(2, span // (SMALLEST_CELL + spacing) + 1):
-            cell = span // count - spacing
-            if span % count == 0 and self.has_blank_gutters(cell, spacing, margin):
+        counts = np.arange(2, span // (SMALLEST_CELL + spacing) + 1)
+        for cell in (span // counts[span % counts == 0] - spacing).tolist():
+            if self.has_blank_gutters(cell, spacing, margin):
                 crossings = self.crossings(cell, spacing, margin)
-                if len(crossings) and crossings.mean() < 0.85:
+                if len(crossings) and crossings.sum() < 0.85 * len(crossings):
                     yield cell, self._score(crossings, self.humps(cell, spacing, margin), spacing)
 
     @staticmethod

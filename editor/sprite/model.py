@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from editor.core.pixels import Pixels, Words
 
@@ -42,8 +42,7 @@ class Traits:
     """Whether the file says that it is premultiplied, and so was made straight when read."""
 
 
-@dataclass(frozen=True, eq=False)
-class LayerSplit:
+class LayerSplit(NamedTuple):
     """A frame as the layers that get outlined, between those drawn under and over them."""
 
     under: Pixels

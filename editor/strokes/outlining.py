@@ -1,6 +1,6 @@
 """Outlining an image, or a stack of frames of one size."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +16,7 @@ from editor.strokes.resolve import least_padding, resolve
 from editor.strokes.style import Style
 
 
-@dataclass(frozen=True, eq=False)
-class Outlined:
+class Outlined(NamedTuple):
     pixels: Pixels
     clipped: bool
     """Whether a stroke ran off the canvas."""

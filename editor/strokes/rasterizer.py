@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -22,7 +23,6 @@ from editor.strokes.kernel.contours import Contours, plugged
 from editor.strokes.kernel.coverage import Coverage, coverage_of, matte_coverage, plain_coverage
 from editor.strokes.kernel.silhouette import Alphas, Silhouette, copy_alpha, least_solid_alpha
 from editor.strokes.kernel.surface import Surface
-from editor.strokes.mattes.shaping import Mattes, matte_box
 from editor.strokes.measuring import paint_distances
 from editor.strokes.resolve import ResolvedStyle
 from editor.strokes.rings import Ring, paint_order
@@ -30,6 +30,9 @@ from editor.strokes.scheduler import for_each_tile
 from editor.strokes.shader import tapped
 from editor.strokes.states import apply_state, has_state
 from editor.strokes.style import Stroke
+
+if TYPE_CHECKING:
+    from editor.strokes.mattes.shaping import Mattes
 
 _WORTH_CROPPING = 500_000
 """Pixels in a tile."""
@@ -61,6 +64,8 @@ class Rasterizer:
         if not self._order.matted:
             for_each_tile(work, box, reach, scratch)
             return
+        from editor.strokes.mattes.shaping import Mattes, matte_box
+
         held = matte_box(self._style, whole(self._art), box)
         count = max(1, _MATTE_PIXELS // math.prod(held.shape[1:]))
         for first in range(0, len(box.frames), count):

@@ -27,7 +27,6 @@ _ANCHOR_LABELS = tuple(
 )
 
 
-@dataclass(frozen=True)
 class Scales:
     """The parameter kind: `2`, `1,2`, `1x, 2x` or `[1, 2]`."""
 

@@ -13,7 +13,6 @@ MAX_STROKES = 32
 SIDES = ("n", "ne", "e", "se", "s", "sw", "w", "nw")
 
 
-@dataclass(frozen=True)
 class Sides:
     """Points of the compass: `all`, `["n", "e"]`, `n,e` or `n e`."""
 

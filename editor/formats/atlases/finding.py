@@ -3,6 +3,7 @@
 import os
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -85,7 +86,7 @@ def find_atlases(image: Path) -> list[Path]:
     """Every metadata file that has `image` as a page, its namesake first."""
     folder = _folder(image.parent)
     names = dict.fromkeys([*folder.namesakes(image.stem), *folder.atlases_of(image.name)])
-    paths = [*map(image.with_name, names), *atlases_elsewhere(image)]
+    paths = [*map(image.with_name, names), *atlases_elsewhere(image.parent)(image.name)]
     return [path for path in dict.fromkeys(paths) if _has_page(path, image)]
 
 
@@ -93,14 +94,16 @@ def find_atlas(image: Path) -> Path | None:
     return next(iter(find_atlases(image)), None)
 
 
-def atlases_elsewhere(image: Path) -> list[Path]:
-    return [path for form in FORMS if form.elsewhere for path in imported(form.elsewhere)(image)]
+def atlases_elsewhere(folder: Path) -> Callable[[str], list[Path]]:
+    """From the name of an image in `folder` to the metadata in other folders that cuts it up."""
+    indexes = [imported(form.elsewhere)(folder) for form in FORMS if form.elsewhere]
+    return lambda name: [path for index in indexes for path in index.get(name.casefold(), ())]
 
 
 def page_sharers(metadata: Path, page: Path) -> list[str]:
     """The names of the other metadata files that have a page of this name."""
     beside = _folder(metadata.parent).atlases_of(page.name)
-    names = [*beside, *(path.name for path in atlases_elsewhere(page))]
+    names = [*beside, *(path.name for path in atlases_elsewhere(page.parent)(page.name))]
     return [
         name
         for name in names
@@ -109,10 +112,11 @@ def page_sharers(metadata: Path, page: Path) -> list[str]:
     ]
 
 
-def find_unread_metadata(image: Path) -> Path | None:
+def find_unread_metadata(image: Path | str) -> Path | None:
     """A file beside `image` that cuts it into frames, but is damaged or of an unknown form."""
-    name = _folder(image.parent).unread_of(image.name)
-    return image.with_name(name) if name else None
+    folder, name = os.path.split(image)
+    found = _folder(folder).unread_of(name)
+    return Path(folder, found) if found else None
 
 
 def _has_page(path: Path, image: Path) -> bool:
@@ -191,16 +195,16 @@ def _images_cut_by(path: Path) -> tuple[list[str], bool]:
     return [], False
 
 
-def _folder(path: Path) -> _Folder:
-    kept = _kept_folder(path := path.absolute())
+def _folder(path: Path | str) -> _Folder:
+    path, kept = _kept_folder(path if os.path.isabs(path) else Path(path).absolute())  # noqa: PTH117
     if not (kept and kept[0].is_current()):
         kept[:] = [_Folder(path)]
     return kept[0]
 
 
 @lru_cache(maxsize=16)
-def _kept_folder(path: Path) -> list[_Folder]:
-    return []
+def _kept_folder(path: Path | str) -> tuple[Path, list[_Folder]]:
+    return Path(path), []
 
 
 def _change_time(folder: Path) -> int:

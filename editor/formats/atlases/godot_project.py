@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -15,8 +15,8 @@ _PROJECT = "project.godot"
 _SCHEME = "res://"
 _FRESH_SECONDS = 2
 
-_indexes: dict[Path, tuple[float, dict[str, list[Path]]]] = {}
-"""For each project, when to look again, and its resources by their images."""
+_indexes: dict[Path, tuple[float, dict[str, dict[str, list[Path]]]]] = {}
+"""For each project, when to look again, and its resources by their images' folders and names."""
 
 
 def project_root(folder: Path) -> Path | None:
@@ -42,23 +42,23 @@ def referred_files(resource: Path, paths: Sequence[str]) -> list[Path] | None:
     return files if all(file.is_relative_to(root) for file in files) else None
 
 
-def resources_for(image: Path) -> Sequence[Path]:
-    """The resources anywhere in its project that slice this image.
+def resources_for(folder: Path) -> Mapping[str, Sequence[Path]]:
+    """By the folded name of each image in `folder`, the resources in its project that slice it.
 
     Nothing cheap tells that a project has changed. So what was found serves for a moment, or for
     much longer than it took to find, and a batch walks the project once and not for each image.
     """
-    if not (root := _recent_root(image.parent.absolute(), monotonic() // _FRESH_SECONDS)):
-        return ()
+    if not (root := _recent_root(folder.absolute(), monotonic() // _FRESH_SECONDS)):
+        return {}
     until, index = _indexes.get(root, (0, {}))
     if (start := monotonic()) >= until:
-        index = defaultdict(list)
+        index = defaultdict(lambda: defaultdict(list))
         for resource in _resources(root):
             with suppress(RimlineError):
                 for page in set(map(_key, atlas_pages(resource) or ())):
-                    index[page].append(resource)
+                    index[str(page.parent)][page.name].append(resource)
         _indexes[root] = monotonic() + _FRESH_SECONDS + 10 * (monotonic() - start), index
-    return index.get(_key(image), ())
+    return index.get(str(_key(folder)), {})
 
 
 @lru_cache(maxsize=16)
@@ -77,8 +77,8 @@ def _resources(root: Path) -> Iterator[Path]:
         yield from filter(is_file, paths)
 
 
-def _key(image: Path) -> str:
-    return str(_normal(image)).casefold()
+def _key(path: Path) -> Path:
+    return Path(str(_normal(path)).casefold())
 
 
 def _normal(path: Path) -> Path:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from editor.core.errors import RimlineError
 from editor.core.kinds import Number
@@ -37,8 +37,7 @@ class FrameEntry:
         return Placement(placement.scale) if self.keeps_size else placement
 
 
-@dataclass(frozen=True)
-class NewPage:
+class NewPage(NamedTuple):
     name: str
     size: Size
     source: int
@@ -46,8 +45,7 @@ class NewPage:
     normal_map: str = ""
 
 
-@dataclass(frozen=True)
-class NewLayout:
+class NewLayout(NamedTuple):
     """What changes when an atlas is outlined and repacked."""
 
     pages: Sequence[NewPage]

@@ -21,7 +21,7 @@ class MetadataForm(NamedTuple):
     sidecar: bool = False
     """Whether its name is its page's with one more extension, so that nothing need be read."""
     elsewhere: str = ""
-    """A `module:function` from an image to the files in other folders that may cut it up."""
+    """A `module:function` from a folder to the files elsewhere that may cut up its images."""
     gives_notices: bool = False
     """Whether an export of it can add to `Metadata.notices`, and so is worth rehearsing."""
 

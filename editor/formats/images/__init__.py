@@ -4,7 +4,8 @@
 files of an export, and `sequences` joins numbered files. `normal_maps` writes a bake's.
 
 Each codec is named for its format, and is imported on first use. They share `samples` (stored
-samples as RGBA), `indexed` (palettes), `animation`, `layers`, `profiles`, `exif` and `pillow`.
+samples as RGBA), `indexed` (palettes), `animation`, `layers`, `profiles`, `exif`, `pillow` and
+`pillow_internals`.
 
 `layered` is what writing Aseprite and Photoshop files has in common, and `regeneration` what lets
 those files be outlined again.

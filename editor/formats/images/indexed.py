@@ -1,7 +1,7 @@
 """Keeping indexed art indexed: old indices stay in place, and new colours are appended."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,8 +12,7 @@ from editor.sprite.model import Frame, Traits
 PALETTE_SIZE = 256
 
 
-@dataclass(frozen=True, eq=False)
-class Indexed:
+class Indexed(NamedTuple):
     palette: Pixels
     frames: tuple[Pixels, ...]
 

@@ -1,14 +1,12 @@
-"""What the codecs that lean on Pillow share, and every use of its internals."""
+"""What the codecs that lean on Pillow share."""
 
 import logging
 import warnings
-from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 from typing import BinaryIO
 
 import numpy as np
-from PIL import Image, UnidentifiedImageError, __version__, _imaging
+from PIL import Image, UnidentifiedImageError
 
 from editor.core.errors import RimlineError
 from editor.core.pixels import Pixels
@@ -65,40 +63,6 @@ def from_pixels(pixels: Pixels) -> Image.Image:
     """RGBA or a plane of indices, sharing the array's memory where it can."""
     mode = "RGBA" if pixels.ndim == 3 else "P"
     return Image.frombuffer(mode, (pixels.shape[1], len(pixels)), np.ascontiguousarray(pixels))
-
-
-def decode_into(
-    array: Pixels, mode: str, data: bytes | bytearray, decoder: str, *arguments: object
-) -> None:
-    """Run one of Pillow's C decoders straight into `array`, which saves a copy of the image."""
-    _check_decoders_share_arrays()
-    size = array.shape[1], len(array)
-    shared = mode != "RGB"  # Pillow keeps that mode in memory of its own.
-    image = Image.frombuffer(mode, size, array) if shared else Image.fromarray(array[..., :3])
-    image.frombytes(data, decoder, *arguments)
-    if not shared:
-        array[..., :3] = np.asarray(image)
-
-
-@cache
-def _check_decoders_share_arrays() -> None:
-    """Pillow marks a shared array read-only. If it honoured that, we would get blank pixels."""
-    probe = np.zeros((1, 1), np.uint8)
-    with suppress(ValueError):
-        Image.frombuffer("P", (1, 1), probe).frombytes(b"\1")
-    if not probe.any():
-        raise RimlineError(f"Pillow {__version__} does not work with this Rimline: reinstall")
-
-
-def silence_libtiff() -> None:
-    """libtiff prints its own line for damage that Pillow then raises.
-
-    Pillow has no switch for that. Where libtiff is linked statically, the line stays.
-    """
-    import ctypes
-
-    with suppress(OSError, AttributeError):
-        ctypes.CDLL(_imaging.__file__).TIFFSetErrorHandler(None)
 
 
 def dpi_of(value: object) -> tuple[float, float] | None:

@@ -9,7 +9,8 @@ import numpy as np
 from editor.core.errors import RimlineError
 from editor.core.pixels import Pixels
 from editor.formats.images.indexed import PALETTE_SIZE, kept_indexed
-from editor.formats.images.pillow import decode_into, from_pixels
+from editor.formats.images.pillow import from_pixels
+from editor.formats.images.pillow_internals import decode_into
 from editor.formats.images.samples import (
     check_extent,
     cut_short,

@@ -109,7 +109,7 @@ class _File:
         else:
             self._digest = digest_of(self._data)
             sprite = decode_sprite(self._data, extension(path), options.layers, options.hide)
-            sprite = in_its_place(sprite, Path(path), options)
+            sprite = in_its_place(sprite, path, options)
         self.source = Source(sprite, os.path.basename(path))
         self.recipes = self.variants.aligned(self.source)
 

@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
 from string import Formatter
@@ -116,8 +117,13 @@ class Naming(NamedTuple):
         near = [
             up + each if is_shared(each) else each.removeprefix(folder + slash) for each in names
         ]
-        files = output.files(near, root / folder if folder else root)
+        files = output.files(near, _subfolder(root, folder))
         return [(name, data) for name, (_, data) in zip(names, files, strict=True)]
+
+
+@lru_cache(maxsize=16)
+def _subfolder(root: Path, folder: str) -> Path:
+    return root / folder
 
 
 def _contents(source: SourceFiles, recipe: Recipe) -> Contents:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 from typing import NamedTuple
@@ -52,8 +51,7 @@ class Item(NamedTuple):
         return [Notice(target.naming.note) for target in self.targets if target.naming.note]
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(NamedTuple):
     job: Job
     items: list[Item]
     notes: list[str]

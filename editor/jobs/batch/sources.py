@@ -4,7 +4,6 @@ import os
 import stat
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -51,8 +50,7 @@ class SourceFiles(NamedTuple):
         return len(self.paths) > 1 and not self.paths[1].endswith(SUFFIX)
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(NamedTuple):
     sources: list[SourceFiles]
     protected: set[Identity]
     """Every file that was found, which no output may replace."""
@@ -108,7 +106,8 @@ class _Finder:
             if os.path.isdir(given):
                 folders.append(given)
             elif not is_clutter(given.name):
-                for path in map(str, self._atlases(given, find_atlases) or [given]):
+                atlases = find_atlases(given) if is_image(given) else []
+                for path in map(str, self._atlases(str(given), atlases) or [given]):
                     folder, name = os.path.split(path)
                     named[self._real(folder), name] = path
         far: dict[str, str] = {}
@@ -118,7 +117,7 @@ class _Finder:
         for path, real, mirror, names, unread, models, error in listings:
             if error:
                 yield path, None
-            prefix = os.path.join(path, "")
+            prefix, elsewhere = os.path.join(path, ""), atlases_elsewhere(Path(path))
             names, unread = self._taken(path, names, unread, models)
             outputs = set(own.among(real, [*names, *unread]))
             if (within := _way_down(output, real)) is not None:  # Even if they were edited.
@@ -127,7 +126,7 @@ class _Finder:
                 if name not in outputs:
                     named.pop((real, name), None)
                     yield prefix + name, mirror
-                    for atlas in self._atlases(Path(path, name), atlases_elsewhere):
+                    for atlas in self._atlases(prefix + name, elsewhere(name)):
                         far.setdefault(str(atlas), mirror)
             self._notes += [
                 f"{prefix}{name}: passed over, as Rimline does not read this format"
@@ -148,11 +147,11 @@ class _Finder:
             self._notes.append(f"{folder}: {count} passed over; `rimline render` bakes models")
         return names, unread
 
-    def _atlases(self, path: Path, find: Callable[[Path], list[Path]]) -> list[Path]:
+    def _atlases(self, page: str, atlases: list[Path]) -> list[Path]:
         """A page stands for its atlases, unless it is to be cut by a grid."""
-        if not (is_image(path) and (atlases := find(path))):
+        if not atlases:
             return []
-        settings = dict(self._settings.get(self._place(path), ()))
+        settings = dict(self._settings.get(self._place(page), ()))
         return [] if isinstance(settings.get("grid", self._job.options.grid), tuple) else atlases
 
     def _source(self, path: str, mirror: str | None) -> tuple[SourceFiles, str | None] | None:
@@ -214,7 +213,7 @@ class _Finder:
         self._protected.update(file.identities)
         return file
 
-    def _place(self, path: Path) -> str | None:
+    def _place(self, path: Path | str) -> str | None:
         try:
             return locate(str(path), self._real).place
         except OSError:

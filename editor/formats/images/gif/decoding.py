@@ -11,7 +11,7 @@ from editor.core.errors import RimlineError
 from editor.core.limits import check_size
 from editor.core.pixels import Pixels, as_words
 from editor.formats.images.animation import USUAL_DURATION, Disposal, Screen
-from editor.formats.images.pillow import decode_into
+from editor.formats.images.pillow_internals import decode_into
 from editor.formats.images.samples import check_extent, cut_short, look_up, opaque_palette
 from editor.formats.images.table import XMP
 from editor.sprite.model import Frame, Rect, Size, Sprite, Traits

@@ -3,8 +3,8 @@
 import struct
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import IO
+from dataclasses import replace
+from typing import IO, NamedTuple
 
 import numpy as np
 from deflate import DeflateError, zlib_compress, zlib_decompress
@@ -12,7 +12,7 @@ from deflate import DeflateError, zlib_compress, zlib_decompress
 from editor.core.errors import RimlineError
 from editor.core.pixels import Pixels, as_pixels, as_words
 from editor.formats.images.animation import USUAL_DURATION, Disposal, Screen
-from editor.formats.images.pillow import decode_into
+from editor.formats.images.pillow_internals import decode_into
 from editor.formats.images.png import chunks
 from editor.formats.images.png.chunks import GREY, GREY_ALPHA, INDEXED, RGB, RGBA
 from editor.formats.images.samples import (
@@ -38,8 +38,7 @@ _LAYOUTS = {RGB: ("RGBX", "RGB"), GREY_ALPHA: ("RGBA", "LA"), RGBA: ("RGBA", "RG
 _LARGE = 256 * 256
 
 
-@dataclass(frozen=True, eq=False)
-class _Scanlines:
+class _Scanlines(NamedTuple):
     """How a file stores its pixels."""
 
     bits: int

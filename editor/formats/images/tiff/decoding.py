@@ -14,7 +14,8 @@ from PIL.TiffImagePlugin import TiffImageFile
 
 from editor.core.errors import RimlineError
 from editor.formats.images.exif import with_exif
-from editor.formats.images.pillow import read_frame, silence_libtiff
+from editor.formats.images.pillow import read_frame
+from editor.formats.images.pillow_internals import silence_libtiff
 from editor.formats.images.samples import (
     check_extent,
     cut_short,
