@@ -19,6 +19,9 @@ FAILED = 1
 WRONG_USAGE = 2
 INTERRUPTED = 130
 
+_BETWEEN_COLLECTIONS = 20_000
+"""New objects. A plan makes a dozen a file, which all live to the end."""
+
 _EXAMPLES = {
     "Open a sprite in the editor": "hero.png",
     "Outline a folder, into sprites_outlined": "export sprites --preset pixel-outline",
@@ -86,6 +89,7 @@ def _load(command: str) -> ModuleType:
         return import_module(f"editor.cli.{command}")
     finally:
         gc.freeze()
+        gc.set_threshold(_BETWEEN_COLLECTIONS)
         gc.enable()
 
 

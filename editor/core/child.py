@@ -43,10 +43,19 @@ class Child:
                 return self._pipe.recv()
         raise Crashed
 
-    def stop(self) -> None:
+    def kill(self) -> None:
         self._process.kill()
+
+    def stop(self) -> None:
+        self.kill()
         self._process.join()
         self._pipe.close()
+
+
+def stop_all(children: Collection[Child]) -> None:
+    for step in (Child.kill, Child.stop):  # So they end side by side.
+        for child in children:
+            step(child)
 
 
 def with_news(children: Collection[Child]) -> list[Child]:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Real
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from editor.core.color import to_hex, to_rgba
 from editor.core.errors import ParameterError
@@ -22,13 +22,15 @@ class Kind(Protocol):
     def parse(self, value: object) -> object: ...
 
 
-@dataclass(frozen=True)
-class Number:
+class Number(NamedTuple):
     low: float
     high: float
     unit: str = ""
     whole: bool = False
-    hint = "N"
+
+    @property
+    def hint(self) -> str:
+        return "N"
 
     def parse(self, value: object) -> float:
         try:
@@ -44,8 +46,7 @@ class Number:
         return int(number) if number.is_integer() else number
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(NamedTuple):
     options: tuple[str, ...]
     labels: tuple[str, ...] = ()
     """How the window spells the options, if not as they are typed."""
@@ -92,8 +93,7 @@ class FilePath(Text):
     hint: str = "FILE"
 
 
-@dataclass(frozen=True)
-class Pair:
+class Pair(NamedTuple):
     """Two numbers: `[3, 4]`, `3,4` or `3x4`."""
 
     number: Number
@@ -106,8 +106,7 @@ class Pair:
         return self.number.parse(parts[0]), self.number.parse(parts[1])
 
 
-@dataclass(frozen=True)
-class ListOf:
+class ListOf(NamedTuple):
     item: Kind
 
     @property
@@ -118,8 +117,7 @@ class ListOf:
         return tuple(self.item.parse(item) for item in _items(value, ","))
 
 
-@dataclass(frozen=True)
-class OrWord:
+class OrWord(NamedTuple):
     """Another kind, or one of a few words. The word `none` stands for `None`."""
 
     kind: Kind

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from functools import cache
-from typing import Any, NamedTuple, Self, TypeVar
+from functools import cache, cached_property
+from typing import Any, NamedTuple, Self, TypeVar, dataclass_transform
 
 from editor.core.errors import ParameterError
 from editor.core.kinds import Kind
@@ -34,9 +34,40 @@ def param(default: T, kind: Kind, label: str, help: str) -> T:
     return field(default=default, metadata={"param": (kind, label, help)})
 
 
-@dataclass(frozen=True)
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Params:
-    """A frozen set of declared parameters, checked and made canonical on creation."""
+    """A frozen set of declared parameters, checked and made canonical on creation.
+
+    Each subclass is a dataclass. They are the keys of many caches, so each is hashed only once.
+    """
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Params) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __repr__(self) -> str:
+        values = ", ".join(f"{name}={value!r}" for name, value in self.values().items())
+        return f"{type(self).__qualname__}({values})"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.values()  # Another process hashes text differently.
+
+    @cached_property
+    def _key(self) -> tuple[object, ...]:
+        return type(self), *self.values().values()
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self._key)
+
+    def values(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
     def __post_init__(self) -> None:
         for name, declared in self.declared().items():

@@ -1,13 +1,10 @@
 """How a model is baked."""
 
-from dataclasses import dataclass
-
 from editor.core.kinds import FilePath, Flag, ListOf, Number, OrWord, Pair, Text
 from editor.core.limits import MAX_SIDE
 from editor.core.params import Params, param
 
 
-@dataclass(frozen=True, kw_only=True)
 class BakeOptions(Params):
     size: tuple[int, int] | None = param(
         (128, 128),
@@ -53,7 +50,6 @@ class BakeOptions(Params):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
 class ModelOptions(BakeOptions):
     """With what to show of a model, by names, which suit any number of files."""
 

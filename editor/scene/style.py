@@ -1,7 +1,5 @@
 """How a model is lit and highlighted: a preset's `[mesh]` table."""
 
-from dataclasses import dataclass
-
 from editor.core.errors import ParameterError
 from editor.core.kinds import Choice, Color, FilePath, Flag, ListOf, Number, OrWord
 from editor.core.params import Params, param
@@ -24,7 +22,6 @@ class ColorLimit:
         return colors
 
 
-@dataclass(frozen=True, kw_only=True)
 class MeshStyle(Params):
     color: str = param("#ffffff", Color(), "Colour", "Multiplies the model's own colours.")
     texture: str | None = param(None, _IMAGE, "Texture", "Replaces the model's main texture.")

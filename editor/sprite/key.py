@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from editor.core.color import to_hex, to_rgba
-from editor.core.pixels import RGB, Pixels, as_pixels, as_words
+from editor.core.pixels import OPAQUE, RGB, Pixels, as_pixels, as_words
 from editor.sprite.cleanup import changed
 from editor.sprite.model import Region, Sprite
 from editor.sprite.options import PrepareOptions
@@ -75,8 +75,10 @@ def detect_key(sprite: Sprite) -> str | None:
 def is_opaque(sprite: Sprite) -> bool:
     """Whether no pixel is at all transparent."""
     images = [as_words(image) for image in _images(sprite)]
-    # The top row nearly always tells, without a pass over the image.
-    return all(words[:rows].min() >> 24 == 255 for rows in (1, None) for words in images)
+    # A corner nearly always tells, without a pass over the image.
+    return all(words[0, 0] >= OPAQUE for words in images) and all(
+        words.min() >= OPAQUE for words in images
+    )
 
 
 def _color(sprite: Sprite, options: PrepareOptions) -> str | None:

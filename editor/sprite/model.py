@@ -21,7 +21,7 @@ UserData = Mapping[str, Any]
 """What an artist attached in Aseprite, under the keys of its JSON."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Traits:
     """What a file says about its pixels, which an export keeps."""
 
@@ -50,7 +50,7 @@ class LayerSplit(NamedTuple):
     over: Pixels
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Frame:
     pixels: Pixels
     duration: float = 100
@@ -141,7 +141,7 @@ class Region:
         return (height, width) if self.turns % 2 else (width, height)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Page:
     """An atlas's image, as it was read."""
 
@@ -160,7 +160,7 @@ class Page:
         return self.pixels.shape[1], self.pixels.shape[0]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Atlas:
     """How a sprite's frames were packed. The frames themselves are upright and whole."""
 
@@ -179,7 +179,7 @@ class Atlas:
     """The longest side that a repacked page may have; `None` follows the source."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class LayeredFile:
     """An Aseprite or Photoshop file as it was read, from which an export takes its layers."""
 
@@ -196,7 +196,7 @@ class LayeredFile:
     """Names the frames whose strokes the artist has changed."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Sprite:
     frames: tuple[Frame, ...]
     format: str = "png"

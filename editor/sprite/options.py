@@ -1,6 +1,6 @@
 """The settings that belong to one file, where a style suits many."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
@@ -14,7 +14,6 @@ from editor.strokes.style import Style
 _GAP = Number(0, 1024, "px", whole=True)
 
 
-@dataclass(frozen=True, kw_only=True)
 class PrepareOptions(Params):
     """All that the prepared art depends on, and so the key that it is cached by."""
 
@@ -68,7 +67,6 @@ class PrepareOptions(Params):
         return PrepareOptions(**{name: getattr(self, name) for name in PrepareOptions.declared()})
 
 
-@dataclass(frozen=True, kw_only=True)
 class SpriteOptions(PrepareOptions, Sizing):
     precision: float | None = param(
         None,

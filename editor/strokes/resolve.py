@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any, Self
 
@@ -30,7 +30,6 @@ SizedBounds = tuple[tuple[tuple[int, int], Bounds], ...]
 _SPRITE_PALETTE_SIZE = 256
 
 
-@dataclass(frozen=True, kw_only=True)
 class ResolvedStyle(Style):
     """A style for one file, with no `auto` or `sprite` left to decide."""
 
@@ -146,7 +145,7 @@ def _resolved(
     strokes = tuple(replace(s, method=method) if s.method == "auto" else s for s in style.strokes)
     decided: dict[str, Any] = {"strokes": strokes, "padding": padding, "palette": palette}
     return ResolvedStyle(
-        **vars(style) | decided,
+        **style.values() | decided,
         keeps_hue=style.palette == "sprite",
         bounds=bounds[0][1] if bounds else None,
         bounds_by_size=bounds,

@@ -1,6 +1,5 @@
 """The size that a result ships at. A preset stores it, and a batch may set it for all presets."""
 
-from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
@@ -41,7 +40,6 @@ class Scales:
         return tuple(dict.fromkeys(factors))  # type: ignore[arg-type]
 
 
-@dataclass(frozen=True, kw_only=True)
 class Sizing(Params):
     trim: bool = param(False, Flag(), "Trim", "Crops to the visible art, before the strokes.")
     fit: tuple[int, int] | None = param(
@@ -77,4 +75,4 @@ class Sizing(Params):
         return {"anchor": self.fit is not None, "trim": self.fit is None}.get(name, True)
 
 
-UNSIZED: dict[str, Any] = vars(Sizing())
+UNSIZED: dict[str, Any] = Sizing().values()

@@ -1,7 +1,7 @@
 """What a preset stores: a `Style`, and its `Stroke`s."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Self
 
 from editor.core.errors import ParameterError
@@ -24,7 +24,6 @@ class Sides:
         return tuple(side for side in SIDES if side in chosen or "all" in chosen)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Stroke(Params):
     method: str = param(
         "auto",
@@ -127,7 +126,6 @@ class Stroke(Params):
         return name != "blend" or self.position != "outside"
 
 
-@dataclass(frozen=True, kw_only=True)
 class Style(Sizing):
     strokes: tuple[Stroke, ...] = (Stroke(),)
     """Painted with the first on top."""

@@ -68,8 +68,10 @@ UNREAD_SUFFIXES = tuple(suffix for suffix, *_ in _UNREAD)
 
 def split_name(name: str) -> tuple[str, str]:
     """A file's stem, and its metadata suffix in lower case: perhaps a double one, or none."""
-    suffix = max(filter(name.lower().endswith, ATLAS_SUFFIXES), key=len, default="")
-    return name[: len(name) - len(suffix)], suffix
+    if not name.lower().endswith(ATLAS_SUFFIXES):
+        return name, ""
+    suffix = max(filter(name.lower().endswith, ATLAS_SUFFIXES), key=len)
+    return name[: -len(suffix)], suffix
 
 
 def split_any_name(name: str) -> tuple[str, str]:

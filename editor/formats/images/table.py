@@ -70,7 +70,9 @@ FORMATS: Mapping[str, Format] = {
 
 
 def extension(path: Path | str) -> str:
-    return os.path.splitext(path)[1][1:].lower()  # noqa: PTH122  A batch keeps its paths as text.
+    start, _, ending = str(path).rpartition(".")
+    is_named = start and start[-1] not in "/\\" and "/" not in ending and os.sep not in ending
+    return ending.lower() if is_named else ""
 
 
 def is_image(path: Path | str) -> bool:

@@ -134,6 +134,17 @@ def _contents(source: SourceFiles, recipe: Recipe) -> Contents:
     return model_contents(recipe)
 
 
+def _names(contents: Contents, folder: str, stem: str) -> tuple[str, ...]:
+    return tuple(folder + each for each in kind_for(contents).names_for(contents, stem))
+
+
+@lru_cache(maxsize=16)
+def _if_unfit(contents: Contents) -> Contents | None:
+    """What is written if its format cannot hold the result, where that has other names."""
+    unfit = contents._replace(fits=bool(contents.wanted))
+    return None if _names(unfit, "", "a") == _names(contents, "", "a") else unfit
+
+
 Slot = tuple[int, int]
 """The indices of a source and a variant."""
 
@@ -160,13 +171,9 @@ class Namer:
         folder, slash, base = stem.rpartition("/")
         recipe = self._recipes[source.settings].recipes[slot[1]]
         contents = _contents(source, recipe)
-        names_for = kind_for(contents).names_for
-        plain, fallback = (
-            tuple(folder + slash + each for each in names_for(it, base))
-            for it in (contents, contents._replace(fits=bool(recipe.format)))
-        )
+        plain, unfit = _names(contents, folder + slash, base), _if_unfit(contents)
         check_inside(plain[-1])
-        fallback = () if fallback == plain else fallback
+        fallback = _names(unfit, folder + slash, base) if unfit else ()
         if not self._template.suffix:
             return Naming(stem, plain, fallback)
         usual = tuple(map(self._template.spelled, plain))

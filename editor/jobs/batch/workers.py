@@ -5,7 +5,7 @@ from collections.abc import Generator
 from functools import partial
 from typing import Any
 
-from editor.core.child import Child, with_news
+from editor.core.child import Child, stop_all, with_news
 from editor.core.errors import Crashed, RimlineError
 from editor.jobs.batch.exporter import Exporter, TaskReport
 from editor.jobs.batch.recipe import Recipes
@@ -39,8 +39,7 @@ class Workers:
                 self._feed(chunks)  # Before the caller gets busy with the reports.
                 yield [each for reports, _ in done for each in reports], sum(c for _, c in done)
         finally:
-            for child in self._children:
-                child.stop()
+            stop_all(self._children)
 
     def _feed(self, chunks: deque[Chunk]) -> None:
         while self._idle and chunks and self._has_room(chunks[0]):

@@ -1,7 +1,6 @@
 """A picture of the view. A child process takes it, so this imports no Qt."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,7 +17,6 @@ from editor.sprite.model import Frame, Sprite
 from editor.strokes import Style, least_padding
 
 
-@dataclass(frozen=True, kw_only=True)
 class PictureOptions(Params):
     size: tuple[int, int] = param(
         (1024, 1024),

@@ -1,6 +1,5 @@
 """The view's options, and keeping parameters from one run to the next."""
 
-from dataclasses import dataclass
 from typing import TypeVar
 
 from editor.core.errors import ParameterError
@@ -12,7 +11,6 @@ from editor.ui.shell.settings import Settings
 P = TypeVar("P", bound=Params)
 
 
-@dataclass(frozen=True, kw_only=True)
 class ViewOptions(Params):
     """None of these reaches an export."""
 

@@ -204,8 +204,8 @@ def test_a_pillow_that_copies_shared_arrays_is_refused_and_gives_no_blank_pixels
         import sys
         from PIL import Image
         from editor.formats.sprites import decode_image
-        shared = Image.frombuffer
-        Image.frombuffer = lambda *arguments: shared(*arguments).copy()
+        shared = Image.core.map_buffer
+        Image.core.map_buffer = lambda *arguments: shared(*arguments).copy()
         decode_image(sys.stdin.buffer.read())
     """
     command = [sys.executable, "-c", program]
