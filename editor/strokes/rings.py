@@ -17,6 +17,8 @@ MITER_LIMIT = 4
 """Widths, past which a mitre is cut off."""
 CORNER_CONTEXT = 40
 """Pixels of contour that tell whether there is a corner."""
+FADE_CONTEXT = 16
+"""Pixels past its end from which a long fade may take a step."""
 
 _SLANTED = ("square", "diamond")
 
@@ -32,11 +34,6 @@ _MATTE = 7
 def is_wide(depth: float, is_thick: bool) -> bool:
     """Whether the quadtree is quicker than the kernel, whose cost grows with a round brush."""
     return depth > (24 if is_thick else 96)
-
-
-def loose_cell(length: float) -> float:
-    """The largest square in which a smooth fade of this length may be measured a little loosely."""
-    return 0 if length < 12 else min(max(8, length / 5), 64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,7 +151,7 @@ class Ring:
         own: float = self.extent - max((ring.edge for ring in self.above), default=0)
         own += 2 * stroke.rounding + stroke.blur + self.depth * (stroke.sides != SIDES)
         own += CORNER_CONTEXT * (stroke.shape == "miter")
-        own += 1.5 * loose_cell(self.depth + stroke.blur + 1)
+        own += FADE_CONTEXT * self.is_thick
         own += max((ring.context for ring in self.above), default=0)
         return math.ceil(max(own, self.color_reach + self.shift)) + 4 * SEAM
 

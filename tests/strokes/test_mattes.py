@@ -13,7 +13,7 @@ from editor.cli.main import run_command
 from editor.formats.presets import find_preset, read_preset
 from editor.strokes import DraftStack, least_padding, outline_stack, rasterizer, resolve, scheduler
 from editor.strokes.kernel import bits
-from editor.strokes.mattes import quadtree
+from editor.strokes.mattes import fades, quadtree
 from editor.strokes.style import SIDES
 from tests.corpus import ART
 from tests.strokes.making import (
@@ -51,7 +51,9 @@ def formula_error(art, width, softness):
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize(("width", "softness"), [(0, 32), (16, 16), (4, 60), (100, 5), (1, 200)])
+@pytest.mark.parametrize(
+    ("width", "softness"), [(0, 32), (16, 16), (1, 47), (4, 60), (100, 5), (100, 20), (1, 200)]
+)
 def test_a_soft_stroke_is_within_three_levels_of_the_formula(seed, width, softness):
     assert formula_error(blobs(np.random.default_rng(seed)), width, softness) <= 3
 
@@ -83,20 +85,28 @@ def test_a_wide_gradient_and_inherited_colour_follow_the_nearest_pixel():
 
 
 def test_the_work_of_a_soft_stroke_follows_its_area_and_not_its_reach(monkeypatch):
-    art, weighed = blobs(np.random.default_rng(0), (300, 300)), []
-    quartered = quadtree._Tree._quartered
+    art, passed = blobs(np.random.default_rng(0), (300, 300)), []
+    take_moved = fades._take_moved
 
-    def counted(tree, cells):
-        weighed.append(len(cells.x))
-        return quartered(tree, cells)
+    def counted(flat, *arguments):
+        passed.append(flat.size)
+        take_moved(flat, *arguments)
 
-    monkeypatch.setattr(quadtree._Tree, "_quartered", counted)
+    monkeypatch.setattr(fades, "_take_moved", counted)
     work = []
-    for reach in 32, 512:
+    for reach in 16, 512:
         area = outline(art, styled("smooth", width=reach, softness=reach))[..., 0].size
-        work.append(sum(weighed) / area)
-        weighed.clear()
-    assert work[1] < work[0]
+        work.append(sum(passed) / area)
+        passed.clear()
+    assert 0 < work[1] < 1.5 * work[0]
+
+
+@pytest.mark.parametrize("softness", [16, 24, 47, 63, 200])
+@pytest.mark.parametrize("width", [0, 9, 40])
+def test_a_long_fade_ends_within_its_padding(width, softness):
+    art, style = white(np.full((9, 14), 255)), styled("smooth", width=width, softness=softness)
+    roomy = outline(art, replace(style, padding=width + softness + 20))
+    assert np.array_equal(padded(outline(art, style), roomy), roomy)
 
 
 @few_seeds
@@ -324,11 +334,13 @@ def test_together_they_are_the_same_in_stacks_tiles_and_drafts(seed, monkeypatch
     monkeypatch.setattr(scheduler, "_TILE_AREA", 12_000)
     monkeypatch.setattr(rasterizer, "_MATTE_PIXELS", 1)
     monkeypatch.setattr(quadtree, "_PAIRS", 2000)
+    monkeypatch.setattr(fades, "_STRIP_PIXELS", 9000)
     assert np.array_equal(outline_stack(frames, style).pixels, alone)
 
 
-def test_a_contour_may_come_in_batches(monkeypatch):
-    art, style = blobs(np.random.default_rng(0)), styled(width=30, softness=9)
+@pytest.mark.parametrize("style", [styled(width=30, softness=9), styled("smooth", softness=60)])
+def test_a_contour_may_come_in_batches(style, monkeypatch):
+    art = blobs(np.random.default_rng(0))
     whole = outline(art, style)
     monkeypatch.setattr(bits, "_BATCH", 150)
     assert np.array_equal(outline(art, style), whole)

@@ -27,6 +27,12 @@ def any_set(bits: Bits) -> bool:
     return bool(np.count_nonzero(bits))
 
 
+def are_set(bits: Bits, places: Places) -> Mask:
+    masks = np.uint8(1) << (places.astype(np.uint8) & 7)
+    found: Mask = bits.take(places >> 3) & masks != 0
+    return found
+
+
 def places_of(bits: Bits) -> Iterator[Places]:
     """The flat indices of the set pixels, ascending, in batches that bound the memory."""
     every = (bits != 0).nonzero()[0]
@@ -59,6 +65,14 @@ def changes(bits: Bits, steps: tuple[int, ...]) -> Bits:
         row[:end] ^= bits[:end]
         row[end - 1] &= 0xFF >> shift
     return rows
+
+
+def doublings(total: int) -> Iterator[int]:
+    """The fewest lengths whose sums make every number up to `total`."""
+    done = 0
+    while length := min(done + 1, total - done):
+        yield length
+        done += length
 
 
 def is_sparse(bits: Bits) -> bool:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from editor.strokes.kernel.bits import Bits, Mask
+from editor.strokes.kernel.bits import Bits, Mask, any_set
 from editor.strokes.kernel.distance import SEAM, Distances
 from editor.strokes.kernel.searching import SearchedDistances
 from editor.strokes.kernel.silhouette import Alphas, Silhouette
@@ -30,7 +30,6 @@ class Contours:
         self._rings = rings
         self._fill_holes = style.holes == "fill"
         self._fields: dict[tuple[Silhouette, Kind], Distances] = {}
-        self._seams: dict[tuple[Silhouette, Kind], Distances] = {}
 
     def home(self, ring: Ring) -> Silhouette:
         """The silhouette whose side the ring stays on."""
@@ -56,13 +55,14 @@ class Contours:
             self._fields[key] = distances_everywhere(of, *kind, max(depths + colors), bool(colors))
         return self._fields[key]
 
-    def seam(self, ring: Ring) -> Distances:
-        """Just behind the contour of the ring's home."""
+    def deep(self, ring: Ring, bits: Bits) -> Bits | None:
+        """Any of `bits` that may be over a pixel behind the contour, where the ring fades out."""
+        found = bits & ~self.home(ring).reached(not ring.inside, ring.brush, 1)
+        return found if any_set(found) else None
+
+    def seam(self, ring: Ring, bits: Bits) -> Distances:
+        """For these pixels, just behind the contour of the ring's home."""
         home = self.home(ring)
-        if (key := (home, ring.kind)) not in self._seams:
-            self._seams[key] = (
-                SearchedDistances(home, ring.inside, ring.smooth, SEAM)
-                if ring.brush == "round"
-                else distances_everywhere(home, *ring.kind, SEAM)
-            )
-        return self._seams[key]
+        if ring.brush == "round":
+            return SearchedDistances(home, ring.inside, ring.smooth, SEAM, band=bits, seam=False)
+        return distances_everywhere(home, *ring.kind, SEAM)

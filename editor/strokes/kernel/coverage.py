@@ -5,12 +5,22 @@ plain stroke a thin band at each of its edges, are measured.
 """
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from editor.core.pixels import OPAQUE, VISIBLE, Words
-from editor.strokes.kernel.bits import Bits, Places, any_set, dilate, is_sparse, pack, places_of
+from editor.strokes.kernel.bits import (
+    Bits,
+    Places,
+    any_set,
+    are_set,
+    dilate,
+    is_sparse,
+    pack,
+    places_of,
+)
 from editor.strokes.kernel.blending import gradient, mix, shade_of, words_of
 from editor.strokes.kernel.contours import Contours
 from editor.strokes.kernel.distance import SEAM, Distances
@@ -63,15 +73,8 @@ def plain_coverage(color: str, bits: Bits, surface: Surface) -> Coverage:
 def coverage_of(contours: Contours, ring: Ring, wanted: Bits, surface: Surface) -> Coverage:
     """What the ring covers, among the `wanted` pixels of `surface`."""
     reach, core = _extent(contours, ring)
-    home, color = contours.home(ring), ring.stroke.color
-    own_side = home.side(ring.inside)
-    reach = reach & wanted
-    if not ring.smooth:
-        reach &= contours.art.side(True) if ring.inside else own_side
-    elif ring.shift or not is_sparse(reach & home.side(not ring.inside)):
-        # Measuring would also leave these pixels bare: slowly and, if shifted, from off the box.
-        reach &= home.reached(not ring.inside, ring.brush, _SEAM_BRUSH)
-
+    own_side, color = contours.home(ring).side(ring.inside), ring.stroke.color
+    reach = _on_own_side(contours, ring, reach & wanted)
     full = np.zeros_like(reach) if ring.varies else reach & core
     flat = None if ring.inside else _flat(full & own_side, surface)
     rest = full if flat is None else full ^ flat
@@ -88,12 +91,9 @@ def matte_coverage(
     """Likewise, for a ring that has a matte."""
     stroke, home = ring.stroke, contours.home(ring)
     reach = wanted & pack(matte.amounts)
-    if ring.smooth:
-        seam = home.reached(not ring.inside, ring.brush, _SEAM_BRUSH)
-        # A backing does not end at the seam, or translucent art would be a window in it.
-        reach &= seam | pack(home.alphas < 255) if ring.fills else seam
-    else:
-        reach &= contours.art.side(True) if ring.inside else home.side(False)
+    # A backing does not end at the seam, or translucent art would be a window in it.
+    if not (ring.smooth and ring.fills):
+        reach = _on_own_side(contours, ring, reach)
     colors = words_of(stroke.color)
     if stroke.color_end is not None:
         colors = gradient(stroke.color, stroke.color_end)[::-1]
@@ -105,18 +105,31 @@ def matte_coverage(
             assert nearest is not None
             found = nearest.take(places)
             paint = _inherited(contours, ring, paint, (found | OPAQUE) * (found >= VISIBLE))
-        samples = Samples(places, paint, matte.amounts.take(places) / np.float32(255))
-        return _faded(contours, ring, samples) if ring.smooth and not ring.fills else samples
+        return Samples(places, paint, matte.amounts.take(places) / np.float32(255))
 
     flat, grading = None, None
     if not (ring.inside or stroke.inherit):
         flat = reach & home.side(False) & surface.at_most(0)
-        if matte.nearness is None and is_sparse(partial := flat & pack(matte.amounts < 255)):
-            flat ^= partial
+        if matte.nearness is None and is_sparse(graded := flat & pack(matte.amounts < 255)):
+            flat ^= graded
         else:
             grading = matte
-    batches = map(samples_at, places_of(reach if flat is None else reach ^ flat))
+    rest = reach if flat is None else reach ^ flat
+    batches = map(samples_at, places_of(rest))
+    if ring.smooth and not ring.fills and (deep := contours.deep(ring, rest)) is not None:
+        batches = map(partial(_faded, deep=deep, seam=contours.seam(ring, deep)), batches)
     return Coverage(colors, flat, batches, not any_set(reach), grading)
+
+
+def _on_own_side(contours: Contours, ring: Ring, bits: Bits) -> Bits:
+    """Those of `bits` on the ring's side of the contour or, if smooth, perhaps in its seam."""
+    home = contours.home(ring)
+    if not ring.smooth:
+        return bits & (contours.art.side(True) if ring.inside else home.side(False))
+    if ring.shift or not is_sparse(bits & home.side(not ring.inside)):
+        # Measuring would also leave the rest bare: slowly and, if shifted, from off the box.
+        return bits & home.reached(not ring.inside, ring.brush, _SEAM_BRUSH)
+    return bits
 
 
 def _flat(covered: Bits, surface: Surface) -> Bits | None:
@@ -152,33 +165,34 @@ def _plain_samples(color: str, bits: Bits) -> Iterator[Samples]:
 
 def _measured_samples(contours: Contours, ring: Ring, edge: Bits, full: Bits) -> Iterator[Samples]:
     """The ring covers `full` wholly, but for where it fades out behind the contour."""
-    home = contours.home(ring)
     edge_fades = ring.smooth and (ring.varies or ring.width < 0.5 or ring.shift > 0)
-    full_fades = ring.smooth and any_set(full & home.side(not ring.inside))
+    deep = contours.deep(ring, edge | full if edge_fades else full) if ring.smooth else None
     if ring.is_thick:
         field = contours.field(contours.stroked, ring.kind)
     else:
-        field = contours.band(ring, edge, seam=edge_fades or full_fades)
-
-    seam = field if home is contours.stroked else None
+        field = contours.band(ring, edge, seam=edge_fades or deep is not None)
+    seam = (
+        field
+        if deep is None or contours.home(ring) is contours.stroked
+        else contours.seam(ring, deep)
+    )
     for places in places_of(edge):
-        samples = _edge_samples(contours, ring, field, places)
-        yield _faded(contours, ring, samples, seam) if edge_fades else samples
+        yield _faded(
+            _edge_samples(contours, ring, field, places), deep if edge_fades else None, seam
+        )
     for samples in _plain_samples(ring.stroke.color, full):
-        yield _faded(contours, ring, samples, seam) if full_fades else samples
+        yield _faded(samples, deep, seam)
 
 
-def _faded(
-    contours: Contours, ring: Ring, samples: Samples, seam: Distances | None = None
-) -> Samples:
-    """A smooth ring ends just behind the contour. `seam` are the distances there, if at hand."""
-    behind = contours.home(ring).behind(samples.places, ring.inside)
-    if not len(behind):
+def _faded(samples: Samples, deep: Bits | None, seam: Distances) -> Samples:
+    """A smooth ring ends just behind the contour, among the `deep` pixels."""
+    if deep is None:
         return samples
-    depths = (seam or contours.seam(ring)).at(samples.places.take(behind), behind=True)
-    fade = np.ones(len(samples.places), np.float32)
-    fade[behind] = _clamped(SEAM - depths)
-    return Samples(*samples[:2], fade if samples.amounts is None else fade * samples.amounts)
+    places, colors, amounts = samples
+    behind = are_set(deep, places).nonzero()[0]
+    fade = np.ones(len(places), np.float32)
+    fade[behind] = _clamped(SEAM - seam.at(places.take(behind), behind=True))
+    return Samples(places, colors, fade if amounts is None else fade * amounts)
 
 
 def _edge_samples(contours: Contours, ring: Ring, field: Distances, places: Places) -> Samples:

@@ -10,7 +10,7 @@ from editor.strokes.boxes import Box
 from editor.strokes.kernel.bits import Bits, Places, pack, unpack
 from editor.strokes.kernel.silhouette import Alphas, copy_alpha
 
-_STRIP_PIXELS = 1 << 16
+_STRIP_PIXELS = 1 << 17
 
 
 class Surface:
@@ -47,16 +47,24 @@ class Surface:
         np.copyto(self._pixels, color, where=unpack(bits).reshape(self._shape)[self._within])
 
     def grade(self, bits: Bits, table: Words, levels: NDArray[Any]) -> None:
-        """Give each of `bits` the table's colour for its level, unless that is clear."""
-        mask, levels = (each.reshape(self._shape)[self._within] for each in (unpack(bits), levels))
-        count, height, width = mask.shape
-        rows = max(1, _STRIP_PIXELS // (count * width))
-        for top in range(0, height, rows):
-            busy = np.flatnonzero(mask[:, top : top + rows].any(axis=(0, 1)))
-            if len(busy):
-                strip = np.s_[:, top : top + rows, busy[0] : busy[-1] + 1]
-                words = table.take(levels[strip], mode="wrap")  # That skips a check of bounds.
-                np.copyto(self._pixels[strip], words, where=mask[strip] & (words >= VISIBLE))
+        """Give each of `bits`, which are clear, the table's colour for its level.
+
+        Level 0 is clear. A visible word is greater than a clear one, so no mask is needed.
+        """
+        table = table * (table >= VISIBLE)
+        frames, rows, columns = self._within
+        count, _, stride = self._shape
+        bits = bits.reshape(count, -1, stride // 8)[frames, rows]
+        levels = levels.reshape(self._shape)[self._within]
+        step = max(1, _STRIP_PIXELS // (count * stride))
+        for top in range(0, bits.shape[1], step):
+            strip = np.s_[:, top : top + step]
+            mask = unpack(bits[strip]).view(np.uint8).reshape(len(bits), -1, stride)
+            wanted = levels[strip] * mask[..., columns]
+            if len(busy := wanted.max(axis=(0, 1)).nonzero()[0]):
+                span = np.s_[..., busy[0] : busy[-1] + 1]
+                words = table.take(wanted[span], mode="wrap")  # That skips a check of bounds.
+                np.maximum(self._pixels[strip][span], words, out=self._pixels[strip][span])
 
     def forget_alphas(self) -> None:
         """Must follow any change to them."""

@@ -5,7 +5,8 @@ art. One matte can be grown from another, which is how the steps combine.
 
 shaping     The steps in order: grow, mitre, round off, soften, fill, blur
 figure      What a matte is grown from
-quadtree    Wide round brushes, at a cost that does not follow their size
+quadtree    Wide round brushes with a hard edge, which alone is measured
+fades       Those with a long soft one, at a cost that follows the area
 brushes     Every brush, and `sides`
 corners     `miter`
 blur        The Gaussian

@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from editor.strokes.boxes import CLAMPED, Box, cut, surroundings, whole
-from editor.strokes.kernel.bits import dilate, places_of
+from editor.strokes.kernel.bits import dilate, doublings, places_of
 from editor.strokes.kernel.distance import Distances
 from editor.strokes.kernel.searching import SearchedDistances
 from editor.strokes.kernel.silhouette import Floats
 from editor.strokes.kernel.spreading import distances_everywhere
+from editor.strokes.mattes.fades import fade, is_long
 from editor.strokes.mattes.figure import Figure, Plane
 from editor.strokes.mattes.quadtree import ramp
 from editor.strokes.rings import is_wide
@@ -63,6 +64,8 @@ def falloff(
     A `near` below 0 is behind the contour.
     """
     is_thick = far - near > _THIN_BAND or brush != "round"
+    if brush == "round" and sides == SIDES and figure.smooth and is_long(near, far):
+        return fade(figure, near, far)
     if brush == "round" and sides == SIDES and is_wide(far, is_thick):
         plane = ramp(figure, near, far, limit)
         if near < 0:
@@ -146,11 +149,10 @@ def _swept(starts: NDArray[Any], steps: set[Step], brush: str | None, far: int) 
 
 def _along(starts: NDArray[Any], step: Step, cost: float, far: int) -> NDArray[Any]:
     """Up to `far` steps, in strides that double."""
-    line, done = starts.copy(), 0
-    while count := min(done + 1, far - done):
+    line = starts.copy()
+    for count in doublings(far):
         to, source = _moved(step, count)
         np.minimum(line[to], line[source] + count * cost, out=line[to])
-        done += count
     return line
 
 

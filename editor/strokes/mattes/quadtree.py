@@ -3,8 +3,7 @@
 A square cell lists the points of the contour, its sites, that may be the nearest to one of its
 pixels. It is quartered down to blocks of 8×8. Each quarter keeps only the sites that beat its
 centre's nearest somewhere within it, and is dropped if it lies wholly too near or too far. So a
-hard stroke is measured only along its edge, and exactly. Under a soft one, a cell keeps just that
-one site once no other beats it by enough to see.
+hard stroke is measured only along its edge, and exactly.
 """
 
 import math
@@ -20,11 +19,8 @@ from editor.strokes.kernel.bits import Bits, Mask, Places, dilate, pack, unpack
 from editor.strokes.kernel.distance import SLANT_OVERSHOOT
 from editor.strokes.kernel.silhouette import Floats
 from editor.strokes.mattes.figure import Figure, Plane
-from editor.strokes.rings import loose_cell
 from editor.strokes.scheduler import in_threads
 
-_TOLERANCE = 1.5 / 255
-"""The share of its length by which a gentle ramp may be off."""
 _BLOCK = 8
 _DEEPEST_SURVEY = 128
 """Gaps that are wider than twice this are too few to be worth finding."""
@@ -81,7 +77,7 @@ def ramp(figure: Figure, near: float, far: float, limit: float = math.inf) -> Pl
         result: Plane = levels.clip(0, 255, out=levels).astype(np.uint8)
         return result
 
-    tree = _Tree(figure, figure.plane_of(figure.bits), measure, near, far, figure.smooth)
+    tree = _Tree(figure, figure.plane_of(figure.bits), measure, near, far)
     for places, y, x, slanted in _sites(figure, tree.exposed):
         tree.search(places, y, x, slanted * np.float32(SLANT_OVERSHOOT))
     return tree.finished()
@@ -102,7 +98,7 @@ def spread_colors(figure: Figure, colors: Words, far: float) -> None:
 
     colors |= OPAQUE
     colors *= unpack(figure.bits).reshape(colors.shape)
-    tree = _Tree(figure, colors, measure, -1, far, False)
+    tree = _Tree(figure, colors, measure, -1, far)
     for places, y, x, _ in _sites(figure):
         tree.search(places, y, x, colors.take(places) & RGB)
 
@@ -159,13 +155,10 @@ class _Tree:
         measure: Measure,
         near: float,
         far: float,
-        is_loose: bool,
     ) -> None:
         self.plane, self._measure = plane, measure
         self._near, self._far = near, far
-        self._loose_cell = loose_cell(far - near) if is_loose else 0
-        # Such a cell sees all that is nearest to it, so it is the same in any part of an image.
-        self._reach = far + 0.5 + 1.5 * self._loose_cell
+        self._reach = far + 0.5
         _, height, width = plane.shape
         span = min(math.ceil(2 * self._reach), max(height, width))
         self._top = max(2 * _BLOCK, 1 << (span - 1).bit_length())
@@ -253,12 +246,7 @@ class _Tree:
         gains += _gaps(cells.x, nearest, counts)
         gains *= size - 1
         gains -= squares
-        is_open = is_live
-        if size <= self._loose_cell:
-            tolerance = _TOLERANCE * (self._far - self._near)
-            unseen = 2 * tolerance * np.maximum(distance - radius, self._near)
-            is_open = is_live & (np.maximum.reduceat(gains, starts) + least > unseen)
-        bar = np.where(is_open, least * -1.000001 - SLANT_OVERSHOOT, np.inf)
+        bar = np.where(is_live, least * -1.000001 - SLANT_OVERSHOOT, np.inf)
         is_kept = gains >= bar.repeat(counts)
         is_kept[nearest] = is_live
         kept = np.flatnonzero(is_kept)

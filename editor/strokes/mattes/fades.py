@@ -1,0 +1,282 @@
+"""Long fades: every pixel's distance, to two levels, in whole-image passes of 16-bit numbers.
+
+Each axis serves the directions around it, and is measured on every few lines only. The contour's
+crossings cast rays along it. Those are squared and carried sideways, where `k` pixels add `k²`: a
+parabola, replaced by a few chords so that a pass can jump half of one. The lines between then take
+the shortest step from their neighbours, which unlike interpolating keeps creases sharp.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from editor.strokes.kernel.bits import doublings
+from editor.strokes.kernel.silhouette import Floats
+from editor.strokes.mattes.figure import Figure, Plane
+from editor.strokes.rings import FADE_CONTEXT
+from editor.strokes.scheduler import in_threads
+
+Field = NDArray[np.uint16]
+"""Distances or their squares, with frames one below another and rows end to end in memory."""
+Indices = NDArray[np.int32]
+Jump = tuple[int, int]
+"""So many places to either side, and what that adds."""
+
+_TOLERANCE = 2 / 255
+"""The share of its length by which the fade may be off."""
+_TOP = 32_000
+"""Stands for the fade's end, and leaves room to add any jump."""
+_LATTICE = 8
+"""Pixels between the lines, at most."""
+_GENTLE = 48
+"""The length from which a fade hides the errors of the widest spacing and the fewest steps."""
+_SHORTFALL = 0.07
+"""Pixels taken off a diagonal step, so that it is off by no more than a shallower one is."""
+_SIDEWAYS = 0.93
+"""The share of the reach. Near a tip, the nearest crossing may lie well off its own axis."""
+_STRIP_PIXELS = 1_000_000
+"""Shorter calls leave threads handing over the GIL."""
+_MOST_THREADS = 3
+_BATCH = 25_000
+
+
+class _Sites(NamedTuple):
+    """Some crossings along one axis, in the order of their rows."""
+
+    rows: Indices
+    columns: Indices
+    fractions: Floats
+
+    def lines(self, axis: int, spacing: int) -> tuple[Indices, Floats, Indices]:
+        """The line before each, the pixels back to that, and its place along the line."""
+        along, side = (self.columns, self.rows) if axis else (self.rows, self.columns)
+        gaps = (along & spacing - 1).astype(np.float32) + self.fractions
+        return along >> spacing.bit_length() - 1, gaps, side
+
+
+def is_long(near: float, far: float) -> bool:
+    """In a shorter fade, or one much shorter than its reach, the errors would show."""
+    return far - near >= max(17, far / 8)
+
+
+def fade(figure: Figure, near: float, far: float) -> Plane:
+    """255 up to `near` from a smooth figure, falling evenly to 0 at `far`."""
+    gain = 255 / (far - near)
+    spacing, slope = (_LATTICE, 1.0) if far - near >= _GENTLE else (_LATTICE // 2, 1.5)
+    chords = _chords(near - spacing, far, _TOLERANCE * (far - near) - 1.5 * _SHORTFALL)
+    shift = int(math.log2(24_000 / ((far + FADE_CONTEXT) * gain)))
+    unit = gain * (1 << shift)
+    plane = figure.plane_of(figure.bits)
+    sites, spare_rows, spare_columns = _sites(figure, far)
+    own = np.s_[:, : plane.shape[1], : plane.shape[2]]
+    if spare_rows or spare_columns:
+        plane = np.pad(plane, ((0, 0), (0, spare_rows), (0, spare_columns)))
+    canvas = plane.reshape(-1, plane.shape[2])
+    threads = min(1 + canvas.size // (2 * _STRIP_PIXELS), _MOST_THREADS)
+    coarse: dict[int, Field] = {}
+
+    def measure(axis: int) -> None:
+        coarse[axis] = _lines(sites[axis], axis, canvas.shape, spacing, far, chords, unit)
+
+    def grade(rows: slice) -> None:
+        top, bottom = max(0, rows.start - FADE_CONTEXT), rows.stop + FADE_CONTEXT
+        parts = coarse[0][top // spacing : bottom // spacing], coarse[1][top:bottom]
+        seen = [[*_between(batches, top, bottom)] for batches in sites]
+        down, across = (
+            _refined(part, seen[axis], axis, spacing, slope, unit, near)
+            for axis, part in enumerate(parts)
+        )
+        levels = canvas[rows]
+        amounts = np.minimum(down, across, out=down)[rows.start - top :][: len(levels)]
+        signed = amounts.view(np.int16)
+        if near < 0:
+            signed *= levels.view(np.int8) | 1
+            levels[:] = 0
+        np.subtract(round((far + 0.5 / gain) * unit), signed, out=signed)
+        signed >>= shift
+        levels |= signed.clip(np.int16(0), np.int16(255), out=signed).astype(np.uint8)
+
+    in_threads(measure, (0, 1), threads)
+    in_threads(grade, _strips(0, *canvas.shape), threads)
+    return np.ascontiguousarray(plane[own])
+
+
+def _sites(figure: Figure, reach: float) -> tuple[tuple[list[_Sites], list[_Sites]], int, int]:
+    """For each axis; and the rows and columns to add, so that none reaches round to the next."""
+    _, height, width = figure.alphas.shape
+    both: tuple[list[_Sites], list[_Sites]] = [], []
+    clear_rows, clear_columns = math.inf, math.inf
+    for places, _, firsts, _, fractions, _ in figure.silhouette.crossings((width, 1), True):
+        assert fractions is not None
+        columns = places.astype(np.int32)
+        rows = columns // width
+        columns -= rows * width
+        within = rows - rows // height * height
+        clear_rows = min(clear_rows, within.min(), height - within.max())
+        clear_columns = min(clear_columns, columns.min(), width - columns.max())
+        for batches, first, end in zip(both, (0, firsts), (firsts, len(rows)), strict=True):
+            for start in range(first, end, _BATCH):
+                some = slice(start, min(end, start + _BATCH))
+                batches.append(_Sites(rows[some], columns[some], fractions[some]))
+    spare_rows, spare_columns = (
+        _LATTICE * math.ceil(max(0, reach + 1 - clear) / _LATTICE)
+        for clear in (clear_rows, clear_columns)
+    )
+    for rows, _, _ in both[0] + both[1]:
+        rows += rows // height * spare_rows
+    return both, spare_rows, spare_columns
+
+
+def _between(batches: list[_Sites], top: int, bottom: int) -> Iterator[_Sites]:
+    """The sites in those rows, as if `top` were the first."""
+    for rows, columns, fractions in batches:
+        first, end = rows.searchsorted(np.array([top, bottom], np.int32))
+        if first < end:
+            yield _Sites(rows[first:end] - top, columns[first:end], fractions[first:end])
+
+
+def _lines(
+    sites: list[_Sites],
+    axis: int,
+    shape: tuple[int, ...],
+    spacing: int,
+    far: float,
+    chords: list[Jump],
+    unit: float,
+) -> Field:
+    """The distances on every `spacing`-th line, in `unit`s to a pixel."""
+    height, width = shape
+    shape = (height, width // spacing) if axis else (height // spacing, width)
+    field = np.full(shape, _TOP, np.uint16)
+    first, end = shape[1 - axis], 0
+    for batch in sites:
+        lines, gaps, sides = batch.lines(axis, spacing)
+        first, end = min(first, sides.min()), max(end, sides.max() + 1)
+        for ahead, lengths in (0, gaps), (1, spacing - gaps):
+            _lower(field, axis, lines + ahead, sides, lengths * (_TOP / far))
+    rays = [(n, round(n * spacing * _TOP / far)) for n in doublings(math.ceil(far / spacing) - 1)]
+    for strip in _along(field, axis, first, end):
+        _spread(strip, axis, rays)
+        squares = np.square(strip, dtype=np.float32)
+        squares *= 1 / _TOP
+        strip[:] = squares
+    for strip in _along(field, 1 - axis, 0, shape[axis]):
+        _spread(strip, 1 - axis, chords)
+        roots = np.sqrt(strip, dtype=np.float32)
+        roots *= far * unit / math.sqrt(_TOP)
+        strip[:] = roots
+    return field
+
+
+def _refined(
+    field: Field,
+    sites: list[_Sites],
+    axis: int,
+    spacing: int,
+    slope: float,
+    unit: float,
+    near: float,
+) -> Field:
+    """With a line between each two, until there is one for every pixel.
+
+    A step from one line to the next goes up to `slope` times as far to the side.
+    """
+    while spacing := spacing // 2:
+        old, (along, side) = field.ravel(), _pitches(field, axis)
+        nearer, moved = np.empty_like(old), np.empty_like(old)
+        np.minimum(old[:-along], old[along:], out=nearer[:-along])
+        nearer[-along:] = old[-along:]
+        new = nearer + round(spacing * unit)
+        for k in range(1, math.ceil(slope * spacing) + 1):
+            cost = round(
+                (math.hypot(spacing, k) - _SHORTFALL / max(spacing, k * k / spacing)) * unit
+            )
+            _take_moved(new, np.add(nearer, cost, out=moved), k * side)
+        between = new.reshape(field.shape)
+        aside = np.arange(-spacing, spacing + 1, dtype=np.int32)[:, None]
+        for batch in sites if near < 3 * spacing else ():  # No line lies on the way to these.
+            lines, gaps, sides = batch.lines(axis, 2 * spacing)
+            lengths = np.sqrt(np.square(gaps - spacing) + np.square(aside, dtype=np.float32))
+            _lower(between, axis, lines, sides + aside, lengths * unit)
+        field = _interleaved(field, between, axis)
+    return field
+
+
+def _interleaved(first: Field, second: Field, axis: int) -> Field:
+    if not axis:
+        return np.hstack((first, second)).reshape(-1, first.shape[1])
+    pairs = second.astype(np.uint32)  # numpy is slow along a short last axis.
+    pairs <<= 16
+    pairs |= first
+    return pairs.view(np.uint16)
+
+
+def _lower(field: Field, axis: int, lines: Indices, sides: Indices, values: Floats) -> None:
+    """Places that fall off the field land in its last rows, which are never shown."""
+    along, side = _pitches(field, axis)
+    places = (lines * along + sides * side).clip(-1, field.size - 1).astype(np.intp)
+    np.minimum.at(field.ravel(), places.ravel(), values.astype(np.uint16).ravel())
+
+
+def _pitches(field: Field, axis: int) -> tuple[int, int]:
+    """The steps in memory along `axis`, and across it."""
+    return (1, field.shape[1]) if axis else (field.shape[1], 1)
+
+
+def _along(field: Field, axis: int, first: int, end: int) -> Iterator[Field]:
+    """Contiguous strips that run the whole length of `axis`, to change in place."""
+    for some in _strips(first, end, field.shape[axis]):
+        part = field[some] if axis else field[:, some]
+        yield (strip := np.ascontiguousarray(part))
+        if strip is not part:
+            part[:] = strip
+
+
+def _strips(first: int, end: int, length: int) -> list[slice]:
+    count = max(1, math.ceil((end - first) * length / _STRIP_PIXELS))
+    step = _LATTICE * max(1, math.ceil((end - first) / count / _LATTICE))
+    return [slice(start, start + step) for start in range(first, end, step)]
+
+
+def _spread(strip: Field, axis: int, jumps: Sequence[Jump]) -> None:
+    flat, pitch = strip.ravel(), _pitches(strip, axis)[0]
+    moved = np.empty_like(flat)
+    for length, cost in jumps:
+        _take_moved(flat, np.add(flat, cost, out=moved), length * pitch)
+
+
+def _take_moved(flat: Field, moved: Field, step: int) -> None:
+    """Lower each of `flat` to `moved`, `step` to either side of it."""
+    np.minimum(flat[step:], moved[:-step], out=flat[step:])
+    np.minimum(flat[:-step], moved[step:], out=flat[:-step])
+
+
+@lru_cache(maxsize=16)
+def _chords(near: float, far: float, error: float) -> list[Jump]:
+    """Each starts and ends as far below the parabola as it may, and bulges as far above."""
+
+    def lowest(k: float) -> float:
+        distance = max(near, k)
+        return max(0, k * k - distance**2 + max(0, distance - error) ** 2)
+
+    def fits(start: int, end: int) -> bool:
+        k, slope = (start + end) / 2, (lowest(end) - lowest(start)) / (end - start)
+        return all(
+            lowest(start) + slope * (k - start) - k * k <= 2 * error * max(near, k * math.sqrt(2))
+            for k in (math.floor(k - (end - start) / 8), math.ceil(k))
+        )
+
+    jumps: list[Jump] = []
+    start, last = 0, int(far * _SIDEWAYS)
+    while start < last:
+        end = start + 1
+        while end < last and fits(start, end + 1):
+            end += 1
+        slope = (lowest(end) - lowest(start)) / (end - start) * _TOP / far**2
+        jumps += [(length, round(length * slope)) for length in doublings(end - start)]
+        start = end
+    return sorted(jumps)
