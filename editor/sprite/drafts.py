@@ -22,6 +22,7 @@ from editor.sprite.packing import next_power_of_two
 from editor.sprite.placement import Placement
 from editor.sprite.prepare import Prepared
 from editor.strokes import DraftStack, ResolvedStyle, least_padding
+from editor.strokes.drafts import effort
 from editor.strokes.shader import shader_strokes
 
 Points = NDArray[np.intp]
@@ -29,6 +30,8 @@ Points = NDArray[np.intp]
 
 _LEAST_SIDE = 5
 """Below this, a reduced piece has no room for both its art and its stroke."""
+_FRAME_PIXELS = 600_000
+"""What one plain stroke paints between two frames of the screen. Past it, drafts are coarser."""
 _LAYERS = "pixels", "split.under", "split.body", "split.over"
 
 
@@ -59,7 +62,9 @@ class Composition:
     """How far apart the pieces lie, if evenly."""
 
     def draft(self, area: Rect, shrink: int, outline_only: bool = False) -> Draft | None:
-        """At least `area`, up to `shrink` times smaller. It is exact when that is 1."""
+        """At least `area`, about `shrink` times smaller. It is exact when that is 1."""
+        if shrink > 1 and area[2] * area[3] * effort(self.style) > _FRAME_PIXELS * shrink**2:
+            shrink *= 2
         shrink = self._legible(shrink)
         draft = self._drafted(self.pieces, self.style, area, shrink, outline_only)
         if draft is None or outline_only or not self.layers:
@@ -71,11 +76,11 @@ class Composition:
         return draft._replace(pixels=restack(whole, LayerSplit(*split), draft.pixels))
 
     def reduce_ahead(self, shrink: int) -> None:
-        """For this zoom and the next, since a fitted view zooms out as the result grows."""
+        """Further too, for a slow style, and as a fitted view zooms out when the result grows."""
         for pieces in (self.pieces, *self.layers):
             for each in pieces:
-                each.images.level(self._legible(shrink))
-                each.images.level(2 * self._legible(shrink))
+                for further in 1, 2, 4:
+                    each.images.level(further * self._legible(shrink))
 
     def _drafted(
         self,

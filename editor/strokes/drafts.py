@@ -13,10 +13,12 @@ from editor.strokes.holes import find_holes
 from editor.strokes.kernel.bits import Mask
 from editor.strokes.kernel.silhouette import solid_in
 from editor.strokes.resolve import ResolvedStyle
+from editor.strokes.rings import paint_order
 from editor.strokes.scheduler import in_threads
 from editor.strokes.style import Stroke, Style
 
 _THINNEST = 0.5
+_MATTE_EFFORT = 2.5
 _STRIP_PIXELS = 1 << 17
 
 
@@ -98,6 +100,12 @@ def reduced(pixels: Pixels, shrink: int) -> Pixels:
     tops = range(0, len(result), rows)
     in_threads(reduce_strip, tops, most=len(tops) // 4)
     return result
+
+
+def effort(style: Style) -> float:
+    """About how many plain strokes could be painted in the time that this takes."""
+    order = paint_order(style)
+    return len(order.direct) + _MATTE_EFFORT * len(order.matted)
 
 
 def scaled(style: ResolvedStyle, shrink: int) -> ResolvedStyle:

@@ -48,8 +48,9 @@ class Case:
 
 
 CASES = (
-    Case("2,048 px", LARGE / "goblin.png", EVERY, has_target=True),
-    Case("2,048 px at 1:1", LARGE / "goblin.png", PLAIN, keys="1", has_target=True),
+    Case("2,048 px", LARGE / "goblin.png", EVERY, {"grid": None}, has_target=True),
+    Case("2,048 px at 1:1", LARGE / "goblin.png", PLAIN, {"grid": None}, "1", has_target=True),
+    Case("2,048 px as a sheet", LARGE / "goblin.png", EVERY, {"grid": (128, 128)}),
     Case("5,000 px", LARGE / "free-gophers/1.png", PLAIN),
     Case("1,704 cells", SHEET, PLAIN, {"grid": (16, 16), "spacing": 1}, width=1, reach=0.55),
     Case("that sheet as one image", SHEET, PLAIN[:1], {"grid": None}, width=1, reach=0.55),

@@ -21,7 +21,7 @@ def rows_in_window(module, *words) -> Iterator[Row]:
     # Not `-m`: a bake's child would import the main module again, and all that it needs.
     command = [sys.executable, "-c", f"from {__name__} import serve; serve()", module, *words]
     with TemporaryDirectory() as home:
-        environment = os.environ | {"RIMLINE_HOME": home}
+        environment = os.environ | {"RIMLINE_HOME": home, "OPENBLAS_NUM_THREADS": "1"}  # As `main`.
         folder = Path(__file__).resolve().parents[2]
         with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment, cwd=folder) as run:
             yield from (Row(**json.loads(line)) for line in run.stdout)

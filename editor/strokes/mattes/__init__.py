@@ -8,6 +8,7 @@ figure      What a matte is grown from
 quadtree    Wide round brushes with a hard edge, which alone is measured
 fades       Those with a long soft one, at a cost that follows the area
 brushes     Every brush, and `sides`
-corners     `miter`
+corners     Where the contour turns sharply
+miters      The wedges that `miter` adds there
 blur        The Gaussian
 """

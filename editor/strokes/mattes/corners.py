@@ -1,4 +1,4 @@
-"""Mitres: a wedge on a round stroke, at each sharp corner of the contour.
+"""The sharp corners of a figure's contour.
 
 A corner is where two nearly straight arms of the contour meet, close to it, at a greater angle
 than their own bending explains. Points and directions are complex numbers, x + iy.
@@ -14,10 +14,9 @@ from numpy.typing import NDArray
 from editor.strokes.boxes import CLEAR, Box, cut, surroundings, whole
 from editor.strokes.kernel.bits import Mask, Places
 from editor.strokes.kernel.silhouette import Floats
-from editor.strokes.mattes.figure import Figure, Plane
-from editor.strokes.rings import CORNER_CONTEXT, MITER_LIMIT
+from editor.strokes.mattes.figure import Figure
+from editor.strokes.rings import CORNER_CONTEXT
 from editor.strokes.scheduler import for_each_tile
-from editor.strokes.style import SIDES
 
 Points = NDArray[np.complexfloating]
 
@@ -43,13 +42,13 @@ _SCRATCH = 100
 """Bytes a pixel, where the contour is everywhere."""
 
 
-class _Corner(NamedTuple):
-    frame: int
-    crossing: complex
-    tip: complex
+class Corners(NamedTuple):
+    frames: Places
+    crossings: Points
+    tips: Points
     """From the crossing."""
-    arriving: complex
-    leaving: complex
+    arriving: Points
+    leaving: Points
 
 
 class _Arms(NamedTuple):
@@ -62,22 +61,19 @@ class _Arms(NamedTuple):
     is_short: Mask
 
 
-def add_miters(plane: Plane, figure: Figure, width: float, sides: tuple[str, ...]) -> None:
-    """To `plane`, which holds the figure with a round stroke of that width."""
-    extent = whole(plane)
-    corners: list[_Corner] = []
+def find_corners(figure: Figure) -> Corners:
+    extent = whole(figure.alphas)
+    found: list[Corners] = []
 
     def look_in(tile: Box) -> None:
         box = surroundings(tile, extent, CORNER_CONTEXT, 0)
-        corners.extend(_corners(replace(figure, alphas=cut(figure.alphas, box, CLEAR)), box, tile))
+        found.append(_corners(replace(figure, alphas=cut(figure.alphas, box, CLEAR)), box, tile))
 
     for_each_tile(look_in, extent, CORNER_CONTEXT, _SCRATCH)
-    reached = np.isin(np.roll(SIDES, 4 * figure.inside), sides)
-    for corner in corners:
-        _draw(plane[corner.frame], corner, width, figure.smooth, reached & np.roll(reached, -1))
+    return Corners(*map(np.concatenate, zip(*found, strict=True)))
 
 
-def _corners(figure: Figure, box: Box, tile: Box) -> list[_Corner]:
+def _corners(figure: Figure, box: Box, tile: Box) -> Corners:
     """Those within `tile`, of a figure that holds `box`."""
     frames, points, ahead, is_crisp = _contour(figure)
     points += complex(box.columns.start, box.rows.start)
@@ -104,7 +100,7 @@ def _corners(figure: Figure, box: Box, tile: Box) -> list[_Corner]:
     wear = (tips * np.exp(-1j * np.angle(arriving - leaving))).real
     is_corner &= (abs(wear) * np.cos(turn / 2) < _BLUNTNESS) & (abs(tips) < 8)
     fields = frames[at] + box.frames.start, points[at], tips, arriving, leaving
-    return list(map(_Corner, *(each[is_corner].tolist() for each in fields)))
+    return Corners(*(each[is_corner] for each in fields))
 
 
 def _contour(figure: Figure) -> tuple[Places, Points, Places, Mask]:
@@ -132,23 +128,24 @@ def _contour(figure: Figure) -> tuple[Places, Points, Places, Mask]:
     frames, y, x = np.unravel_index(places, solid.shape)
     # In 256ths, a place is exact wherever the tile starts.
     points = x + 1j * y + _OUTWARDS[ways] * (np.rint(fractions * 256) / 256)
-    return frames, points, keys.searchsorted(following), is_crisp
+    return frames, points.astype(np.complex64), keys.searchsorted(following), is_crisp
 
 
 def _arms(points: Points, at: Places, onwards: Places, is_stairs: Mask) -> _Arms:
     chain = [at]
     for _ in range(_ARMS[-1][1]):
-        chain.append(onwards[chain[-1]])
-    count = len(at)
-    arms = _Arms(*(np.zeros(count, kind) for kind in (complex, complex, float, bool)))
+        chain.append(onwards.take(chain[-1]))
+    way = points.take(np.stack(chain)) - points.take(at)
+    arms = _Arms(*(np.zeros(len(at), kind) for kind in (complex, complex, float, bool)))
     for first, last, slack in _ARMS:
-        run = points[np.stack(chain[first : last + 1])] - points[at]
+        run = way[first : last + 1]
         length = abs(run[-1] - run[0]).clip(1e-6)
         direction = (run[-1] - run[0]) / length
-        strays = _cross(run - run[0], direction)
+        strays = _cross(run, direction)
+        strays = strays - strays[0]
         fits = (abs(strays).max(axis=0) < slack) & (length > 0.4 * (last - first))
         if slack == _STAIRS:  # An arm that runs true along the grid is better as it is.
-            fits &= is_stairs & (arms.is_short | (abs(arms.bend) > 1e-9))
+            fits &= is_stairs & (arms.is_short | (abs(arms.bend) > 1e-5))
         curvature = 12 * strays[1:-1].mean(axis=0) / length**2 * (slack == _STRAIGHT)
         found = run[0], direction, curvature * (length / 2 + first), first == 1
         for field, values in zip(arms, found, strict=True):
@@ -156,37 +153,6 @@ def _arms(points: Points, at: Places, onwards: Places, is_stairs: Mask) -> _Arms
     return arms
 
 
-def _draw(plane: Plane, corner: _Corner, width: float, smooth: bool, wedges: Mask) -> None:
-    """`wedges` says which of the eight, clockwise from north, the brush reaches into."""
-    _, crossing, tip, arriving, leaving = corner
-    one, other = arriving * -1j, leaving * -1j
-    middle = (one + other) / abs(one + other)
-    length = min(width / (middle * one.conjugate()).real, MITER_LIMIT * width)
-    ends = [tip + width * one, tip + width * other]
-    hull = crossing + np.array([tip, *ends, tip + length * middle])
-    if length == MITER_LIMIT * width:
-        hull = np.append(hull, crossing + np.add(ends, [length * arriving, -length * leaving]))
-    rows, columns = (
-        np.arange(max(0, int(each.min()) - 2), min(side, int(each.max()) + 4))
-        for each, side in zip((hull.imag, hull.real), plane.shape, strict=True)
-    )
-    batch = max(1, 50_000 // max(1, len(columns)))
-    for start in range(0, len(rows) if len(columns) else 0, batch):
-        y = rows[start : start + batch]
-        window = plane[y[0] : y[-1] + 1, columns[0] : columns[-1] + 1]
-        if window.min() == 255:
-            continue
-        away = (columns - crossing.real) + 1j * (y[:, None] - crossing.imag) - tip
-        first, second = away * arriving.conjugate(), away * leaving.conjugate()
-        cut_off = abs(away + tip) - (MITER_LIMIT - 1) * width
-        amounts = width + 0.5 - np.maximum(-np.minimum(first.imag, second.imag), cut_off)
-        is_within = (first.real > -1) & (second.real < 1) & (first.imag + second.imag < 0)
-        if not wedges.all():
-            is_within &= wedges[np.floor(np.angle(away * 1j) * 4 / math.pi).astype(np.intp)]
-        amounts = amounts.clip(0, 1) if smooth else amounts > 0.999
-        np.maximum(window, (amounts * is_within * 255 + 0.5).astype(np.uint8), out=window)
-
-
 def _cross(one: Points, other: Points) -> Floats:
-    product: Floats = (one.conj() * other).imag
+    product: Floats = one.real * other.imag - one.imag * other.real
     return product

@@ -12,8 +12,9 @@ from editor.strokes.kernel.coverage import Matte
 from editor.strokes.kernel.silhouette import copy_alpha
 from editor.strokes.mattes.blur import blurred
 from editor.strokes.mattes.brushes import falloff, grown
-from editor.strokes.mattes.corners import add_miters
+from editor.strokes.mattes.corners import Corners, find_corners
 from editor.strokes.mattes.figure import Figure, Plane
+from editor.strokes.mattes.miters import add_miters
 from editor.strokes.mattes.quadtree import spread_colors
 from editor.strokes.resolve import ResolvedStyle
 from editor.strokes.rings import Ring, paint_order
@@ -47,6 +48,7 @@ class Mattes:
         self._art, self._holes, self._style, self._box = art, holes, style, box
         self._edges = edges_of(style.canvas)
         self._drawn: dict[Ring, Matte] = {}
+        self._corners: dict[object, Corners] = {}
         for ring in paint_order(style).matted:
             self._drawn[ring] = self._draw(ring)
 
@@ -67,7 +69,10 @@ class Mattes:
 
     def _draw(self, ring: Ring) -> Matte:
         stroke, figure = ring.stroke, self._figure(ring)
-        amounts = _stroked(figure, ring)
+        shape = ring.offset, ring.smooth, ring.inside, ring.above
+        if stroke.shape == "miter" and shape not in self._corners:
+            self._corners[shape] = find_corners(figure)
+        amounts = _stroked(figure, ring, self._corners.get(shape))
         if ring.fills:
             self._fill(amounts, ring)
         nearness = None
@@ -147,7 +152,7 @@ class Mattes:
         return np.broadcast_to(levels.clip(0, 255, out=levels).astype(np.uint8), box.shape)
 
 
-def _stroked(figure: Figure, ring: Ring) -> Plane:
+def _stroked(figure: Figure, ring: Ring, corners: Corners | None) -> Plane:
     stroke, radius = ring.stroke, ring.stroke.rounding
     is_miter = stroke.shape == "miter"
     if not radius and not is_miter:
@@ -160,8 +165,8 @@ def _stroked(figure: Figure, ring: Ring) -> Plane:
         plane = widened(figure, ring.width + radius)  # Two discs make one.
     else:
         plane = grown(figure, ring.width, 0, ring.brush, stroke.sides)
-        if is_miter and ring.width:
-            add_miters(plane, figure, ring.width, stroke.sides)
+        if is_miter and corners and ring.width:
+            add_miters(plane, figure, corners, ring.width, stroke.sides)
         if radius:
             plane = (widened if ring.smooth else grown)(Figure(plane, ring.smooth), radius)
     if radius:

@@ -144,6 +144,11 @@ class Sight:
         largest = min(self.room.width() / size[0], self.room.height() / size[1])
         return replace(self, zoom=largest) if self.fitted and largest < self.zoom else self
 
+    def covers(self, later: "Sight") -> bool:
+        """A fitted view holds the whole picture, so it sees nothing new as it zooms out."""
+        is_refitted = replace(self, center=later.center, zoom=later.zoom) == later
+        return self.fitted and is_refitted and later.zoom <= self.zoom
+
     def visible(self, stretch: Stretch) -> QRectF:
         """The part of a picture's world that is in view, starting on a whole device pixel."""
         left = round(self.center.x() * stretch[0] * self.zoom - self.room.width() / 2)

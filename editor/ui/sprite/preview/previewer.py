@@ -38,6 +38,7 @@ class Previewer(QObject):
         self._document, self._sight = document, sight
         self._finished: Finished | None = None
         self._pictures = Pictures()
+        self._drawn_for: Sight | None = None
         self._announced: Prepared | None = None
         self._is_new = False
         self._stop = Event()
@@ -65,8 +66,9 @@ class Previewer(QObject):
 
     def follow_sight(self) -> None:
         """Drafts hold only what was in view."""
-        pictures = self._pictures
-        if not pictures.is_final or pictures.bare or self._sight().needs_bare:
+        pictures, sight = self._pictures, self._sight()
+        is_drafted = not pictures.is_final or pictures.bare or sight.needs_bare
+        if is_drafted and not (self._drawn_for and self._drawn_for.covers(sight)):
             self._draw()
 
     def prepare_for_drag(self) -> None:
@@ -107,7 +109,8 @@ class Previewer(QObject):
 
     def _draw(self) -> None:
         if snapshot := self.snapshot:
-            work = partial(pictures_for, snapshot, self._place, self._sight(), self._finished)
+            self._drawn_for = sight = self._sight()
+            work = partial(pictures_for, snapshot, self._place, sight, self._finished)
             self._quick.submit(work, self._show)
 
     def _show(self, pictures: Pictures) -> None:
