@@ -5,10 +5,13 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from editor.core.heap import share_one_heap
+
 
 def main() -> int:
     # Rimline runs its own threads and processes; idle BLAS threads would only slow its start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    share_one_heap()
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # A windowed Windows build has no streams.
             setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115

@@ -6,6 +6,6 @@
 - `limits`: the largest inputs
 - `folders`: where Rimline's own files are
 - `child`: work in another process
-- `heap`: handing freed memory back
+- `heap`: how memory is held
 - `graphs`: connected components
 """

@@ -1,10 +1,12 @@
-"""Handing freed memory back to the system."""
+"""How the process holds its memory."""
 
 import ctypes
 import sys
 
+_M_ARENA_MAX = -8
 
-def trim_heap() -> None:
-    """glibc keeps freed arrays of up to 32 MB for the thread that made them, and for no other."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(ctypes.c_size_t(0))
+
+def share_one_heap() -> None:
+    """Otherwise glibc keeps freed arrays for the thread that made them, and for no other."""
+    if sys.platform == "linux" and (tune := getattr(ctypes.CDLL(None), "mallopt", None)):
+        tune(_M_ARENA_MAX, 1)

@@ -30,7 +30,7 @@ Points = NDArray[np.intp]
 
 _LEAST_SIDE = 5
 """Below this, a reduced piece has no room for both its art and its stroke."""
-_FRAME_PIXELS = 600_000
+_FRAME_PIXELS = 450_000
 """What one plain stroke paints between two frames of the screen. Past it, drafts are coarser."""
 _LAYERS = "pixels", "split.under", "split.body", "split.over"
 

@@ -18,6 +18,8 @@ from editor.strokes.scheduler import in_threads
 from editor.strokes.style import Stroke, Style
 
 _THINNEST = 0.5
+_LEAST_MITER = 2
+"""On a thinner stroke, a square corner adds less than a pixel."""
 _MATTE_EFFORT = 2.5
 _STRIP_PIXELS = 1 << 17
 
@@ -105,7 +107,7 @@ def reduced(pixels: Pixels, shrink: int) -> Pixels:
 def effort(style: Style) -> float:
     """About how many plain strokes could be painted in the time that this takes."""
     order = paint_order(style)
-    return len(order.direct) + _MATTE_EFFORT * len(order.matted)
+    return sum(1 + ring.is_thick for ring in order.direct) + _MATTE_EFFORT * len(order.matted)
 
 
 def scaled(style: ResolvedStyle, shrink: int) -> ResolvedStyle:
@@ -138,7 +140,8 @@ def _shrunk(stroke: Stroke, shrink: float) -> Stroke:
     if 0 < width + softness < _THINNEST and not (x or y or stroke.blur):
         # A smooth stroke cannot get much thinner, so it gets fainter instead.
         alpha = round(alpha * math.sqrt((width + softness) / _THINNEST))
-    color = to_hex(red, green, blue, alpha)
+    color, rounding = to_hex(red, green, blue, alpha), stroke.rounding / shrink
+    is_round = stroke.shape == "miter" and width < _LEAST_MITER
     return replace(
         stroke,
         method="smooth",
@@ -146,6 +149,7 @@ def _shrunk(stroke: Stroke, shrink: float) -> Stroke:
         softness=softness,
         offset=(x, y),
         color=color,
-        rounding=stroke.rounding / shrink,
+        shape="round" if is_round else stroke.shape,
+        rounding=rounding * (rounding >= _THINNEST),
         blur=stroke.blur / shrink,
     )

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from editor.core.heap import trim_heap
 from editor.core.pixels import Words
 from editor.strokes.boxes import (
     Box,
@@ -40,8 +39,6 @@ _WORTH_COPYING = 0.9
 """The share of them that is left."""
 _MATTE_PIXELS = 1_000_000
 """Small frames have their mattes drawn together, up to this size."""
-_WORTH_TRIMMING = 3_000_000
-"""Pixels in a matte, past which what drawing it has freed would otherwise add to the peak."""
 
 
 class Rasterizer:
@@ -71,8 +68,6 @@ class Rasterizer:
         for first in range(0, len(box.frames), count):
             frames = box.frames[first : first + count]
             self._mattes = Mattes(self._art, self._holes, self._style, held._replace(frames=frames))
-            if math.prod(held.shape[1:]) > _WORTH_TRIMMING:
-                trim_heap()
             for_each_tile(work, box._replace(frames=frames), reach, scratch, self._mattes.nbytes)
             self._mattes = None
 

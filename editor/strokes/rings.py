@@ -17,7 +17,7 @@ MITER_LIMIT = 4
 """Widths, past which a mitre is cut off."""
 CORNER_CONTEXT = 40
 """Pixels of contour that tell whether there is a corner."""
-FADE_CONTEXT = 16
+FADE_CONTEXT = 32
 """Pixels past its end from which a long fade may take a step."""
 
 _SLANTED = ("square", "diamond")

@@ -87,7 +87,7 @@ def for_each_tile(
     def area_within(size: int) -> int:
         return (size - _BATCH_BYTES) // scratch
 
-    if _area(box, reach) <= min(_TILE_AREA // 2, area_within(allowance)):
+    if 2 * _area(box, 0) <= _TILE_AREA and _area(box, reach) <= area_within(allowance):
         in_threads(work, [box], most=1)
     else:  # Small enough for two at a time, unless their margins are too wide for that.
         tiles = _split(box, reach, min(_TILE_AREA, area_within(allowance // 2)))

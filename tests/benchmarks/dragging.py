@@ -94,7 +94,7 @@ class Bench:
             press(self.window, case.keys)
         sprite = self.tab.document.sprite
         pixels = (sprite.atlas.pages[0] if sprite.atlas else sprite.frames[0]).pixels
-        [peer] = side_by_side(lambda: opencv_smooth(pixels, case.width), rounds=3)
+        [peer] = side_by_side(lambda: opencv_smooth(pixels, case.width), rounds=9)
         return pixels, peer
 
     def rows(self, case):

@@ -11,6 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from editor.core.heap import share_one_heap
 from tests.benchmarks.timing import Row
 
 WINDOW = (1360, 840)
@@ -33,6 +34,7 @@ def serve():
     from editor.ui.shell.application import Application
 
     module, *words = sys.argv[1:]
+    share_one_heap()
     gc.disable()  # As in the editor, whose application collects on the UI thread.
     application = Application()
     sys.excepthook = sys.__excepthook__

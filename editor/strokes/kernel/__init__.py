@@ -5,6 +5,7 @@ silhouette   The solid pixels, and where the contour crosses between them
 distance     Signed distances from those crossings: what the two modules below share
 searching    ... for the few pixels of a thin band
 spreading    ... for all pixels at once
+seam         Depths just behind the contour, for a few pixels by themselves
 contours     Picks the distances for each ring, and shares them
 coverage     Which pixels a ring covers, how fully, and in what colour
 blending     Colour arithmetic

@@ -27,12 +27,6 @@ def any_set(bits: Bits) -> bool:
     return bool(np.count_nonzero(bits))
 
 
-def are_set(bits: Bits, places: Places) -> Mask:
-    masks = np.uint8(1) << (places.astype(np.uint8) & 7)
-    found: Mask = bits.take(places >> 3) & masks != 0
-    return found
-
-
 def places_of(bits: Bits) -> Iterator[Places]:
     """The flat indices of the set pixels, ascending, in batches that bound the memory."""
     every = (bits != 0).nonzero()[0]

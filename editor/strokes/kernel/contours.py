@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from editor.strokes.kernel.bits import Bits, Mask, any_set
+from editor.strokes.kernel.bits import Bits, Mask, Places
 from editor.strokes.kernel.distance import SEAM, Distances
+from editor.strokes.kernel.seam import seam_depths
 from editor.strokes.kernel.searching import SearchedDistances
-from editor.strokes.kernel.silhouette import Alphas, Silhouette
+from editor.strokes.kernel.silhouette import Alphas, Floats, Silhouette
 from editor.strokes.kernel.spreading import distances_everywhere
 from editor.strokes.resolve import ResolvedStyle
 from editor.strokes.rings import Kind, Ring
@@ -52,17 +53,16 @@ class Contours:
         if (key := (of, kind)) not in self._fields:
             depths = [r.depth + 0.5 for r in self._rings if r.is_thick and r.kind == kind]
             colors = [r.color_reach for r in self._rings if r.needs_colors and r.color_kind == kind]
-            self._fields[key] = distances_everywhere(of, *kind, max(depths + colors), bool(colors))
+            self._fields[key] = distances_everywhere(
+                of, *kind, max(depths + colors, default=SEAM), bool(colors)
+            )
         return self._fields[key]
 
-    def deep(self, ring: Ring, bits: Bits) -> Bits | None:
-        """Any of `bits` that may be over a pixel behind the contour, where the ring fades out."""
-        found = bits & ~self.home(ring).reached(not ring.inside, ring.brush, 1)
-        return found if any_set(found) else None
-
-    def seam(self, ring: Ring, bits: Bits) -> Distances:
-        """For these pixels, just behind the contour of the ring's home."""
+    def seam(self, ring: Ring, places: Places, known: Distances | None) -> Floats:
+        """How far these pixels lie behind the contour of the ring's home, from 1 to `SEAM`."""
         home = self.home(ring)
+        if known and home is self.stroked:
+            return known.at(places, behind=True)
         if ring.brush == "round":
-            return SearchedDistances(home, ring.inside, ring.smooth, SEAM, band=bits, seam=False)
-        return distances_everywhere(home, *ring.kind, SEAM)
+            return seam_depths(home, ring.inside, places)
+        return self.field(home, ring.kind).at(places, behind=True)

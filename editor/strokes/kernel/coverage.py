@@ -5,7 +5,6 @@ plain stroke a thin band at each of its edges, are measured.
 """
 
 from collections.abc import Iterable, Iterator
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,6 @@ from editor.strokes.kernel.bits import (
     Bits,
     Places,
     any_set,
-    are_set,
     dilate,
     is_sparse,
     pack,
@@ -105,7 +103,8 @@ def matte_coverage(
             assert nearest is not None
             found = nearest.take(places)
             paint = _inherited(contours, ring, paint, (found | OPAQUE) * (found >= VISIBLE))
-        return Samples(places, paint, matte.amounts.take(places) / np.float32(255))
+        samples = Samples(places, paint, matte.amounts.take(places) / np.float32(255))
+        return _faded(contours, ring, samples) if ring.smooth and not ring.fills else samples
 
     flat, grading = None, None
     if not (ring.inside or stroke.inherit):
@@ -114,10 +113,7 @@ def matte_coverage(
             flat ^= graded
         else:
             grading = matte
-    rest = reach if flat is None else reach ^ flat
-    batches = map(samples_at, places_of(rest))
-    if ring.smooth and not ring.fills and (deep := contours.deep(ring, rest)) is not None:
-        batches = map(partial(_faded, deep=deep, seam=contours.seam(ring, deep)), batches)
+    batches = map(samples_at, places_of(reach if flat is None else reach ^ flat))
     return Coverage(colors, flat, batches, not any_set(reach), grading)
 
 
@@ -166,32 +162,28 @@ def _plain_samples(color: str, bits: Bits) -> Iterator[Samples]:
 def _measured_samples(contours: Contours, ring: Ring, edge: Bits, full: Bits) -> Iterator[Samples]:
     """The ring covers `full` wholly, but for where it fades out behind the contour."""
     edge_fades = ring.smooth and (ring.varies or ring.width < 0.5 or ring.shift > 0)
-    deep = contours.deep(ring, edge | full if edge_fades else full) if ring.smooth else None
+    full_fades = ring.smooth and any_set(full & contours.home(ring).side(not ring.inside))
     if ring.is_thick:
         field = contours.field(contours.stroked, ring.kind)
     else:
-        field = contours.band(ring, edge, seam=edge_fades or deep is not None)
-    seam = (
-        field
-        if deep is None or contours.home(ring) is contours.stroked
-        else contours.seam(ring, deep)
-    )
+        field = contours.band(ring, edge, seam=edge_fades or full_fades)
     for places in places_of(edge):
-        yield _faded(
-            _edge_samples(contours, ring, field, places), deep if edge_fades else None, seam
-        )
+        samples = _edge_samples(contours, ring, field, places)
+        yield _faded(contours, ring, samples, field) if edge_fades else samples
     for samples in _plain_samples(ring.stroke.color, full):
-        yield _faded(samples, deep, seam)
+        yield _faded(contours, ring, samples, field) if full_fades else samples
 
 
-def _faded(samples: Samples, deep: Bits | None, seam: Distances) -> Samples:
-    """A smooth ring ends just behind the contour, among the `deep` pixels."""
-    if deep is None:
-        return samples
+def _faded(
+    contours: Contours, ring: Ring, samples: Samples, field: Distances | None = None
+) -> Samples:
+    """A smooth ring ends just behind the contour. `field` are its distances, if at hand."""
     places, colors, amounts = samples
-    behind = are_set(deep, places).nonzero()[0]
+    behind = contours.home(ring).behind(places, ring.inside)
+    if not len(behind):
+        return samples
     fade = np.ones(len(places), np.float32)
-    fade[behind] = _clamped(SEAM - seam.at(places.take(behind), behind=True))
+    fade[behind] = _clamped(SEAM - contours.seam(ring, places.take(behind), field))
     return Samples(places, colors, fade if amounts is None else fade * amounts)
 
 

@@ -19,7 +19,7 @@ Closeness = NDArray[np.signedinteger[Any]]
 
 SEAM = 2
 """How far a smooth stroke runs on behind the contour, in pixels, so that no seam shows."""
-BATCH = 1 << 18
+BATCH = 1 << 19
 """Values worked on at a time: enough to outweigh a call, few enough for the cache."""
 
 SLANT_OVERSHOOT = 0.1

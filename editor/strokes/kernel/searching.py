@@ -23,8 +23,8 @@ _SHORT_BAND = 0.7
 
 
 class SearchedDistances(Distances):
-    """For a round brush, from `near` to `far`. A `band` promises that no other pixel is asked
-    about, but for those behind the contour if `seam`.
+    """For a round brush, from `near` to `far`. A `band` promises that no other pixel on that side
+    is asked about, and `seam=False` that none on the other side is.
 
     The rays along x go into a second image, which is transposed for a wide search: that reads
     across the rays, and is quickest along memory.
@@ -47,13 +47,13 @@ class SearchedDistances(Distances):
         lengths = [*range(max(0, math.ceil(near * math.sqrt(0.5) - 1)), math.ceil(self._far))]
         if smooth and (seam or near < side):
             lengths[:0] = range(-SEAM, 0)
-        among, contour = None, silhouette.changes(axes)[0]
-        if band is not None and np.count_nonzero(band) < _SHORT_BAND * np.count_nonzero(contour):
-            among = dilate(band, axes[1], "square", self._far + 1)
-            if seam:
-                self._cast(axes, [n for n in lengths if n > SEAM], among)
-                lengths, among = [n for n in lengths if n <= SEAM], None
-        self._cast(axes, lengths, among)
+        if band is not None and self._is_turned:
+            contour = silhouette.changes(axes)[0]
+            if np.count_nonzero(band) < _SHORT_BAND * np.count_nonzero(contour):
+                near_band = dilate(band, axes[1], "square", self._far + 1)
+                self._cast(axes, [n for n in lengths if n > SEAM], near_band)
+                lengths = [n for n in lengths if n <= SEAM]
+        self._cast(axes, lengths)
 
     def _route(self, places: Places, steps: Places) -> None:
         if self._is_turned:

@@ -34,6 +34,12 @@ def solid_in(words: Words, precision: float) -> Mask:
     return words >= least_solid_alpha(precision) << 24
 
 
+def are_slanted(here: Alphas | Floats, there: Alphas | Floats) -> Mask:
+    """Whether the contour between these alphas surely runs aslant, as both are partly covered."""
+    found: Mask = (np.minimum(here, there) > 0) & (np.maximum(here, there) < 255)
+    return found
+
+
 class Crossings(NamedTuple):
     """Where the contour passes between two neighbours."""
 
@@ -48,7 +54,6 @@ class Crossings(NamedTuple):
     fractions: Floats | None
     """How far from the first to the second the contour is; `None` for whole pixels."""
     slanted: Mask | bool = False
-    """Whether the contour surely runs aslant here, as both neighbours are partly covered."""
 
 
 class Silhouette:
@@ -63,7 +68,7 @@ class Silhouette:
         self.stride = stride
         self.precision = precision
         self.colors = colors
-        self._least = least
+        self.least = least
         self._level = np.float32(min(max(255 * precision, least - 1), least - 1e-3))
         self._bits = pack(alphas >= least)
         self._empty = ~self._bits
@@ -71,7 +76,7 @@ class Silhouette:
         self._reached: dict[tuple[object, ...], Bits] = {}
 
     def solid_at(self, places: Places) -> Mask:
-        return self.alphas.take(places) >= self._least
+        return self.alphas.take(places) >= self.least
 
     def behind(self, places: Places, inside: bool) -> Places:
         """Which of `places` lie across the contour from that side."""
@@ -119,13 +124,14 @@ class Silhouette:
             beside = self._alpha(below), self._alpha(places + ahead - self.stride)
             fractions = self._diagonal_gaps(here, there, *beside)
             return Crossings(places, ahead, firsts, here > there, fractions)
-        slanted = (np.minimum(here, there) > 0) & (np.maximum(here, there) < 255)
-        return Crossings(places, ahead, firsts, here > there, self._gaps(here, there), slanted)
+        fractions = self.gaps(here, there)
+        return Crossings(places, ahead, firsts, here > there, fractions, are_slanted(here, there))
 
     def _alpha(self, places: Places) -> Floats:
         return self.alphas.take(places).astype(np.float32)
 
-    def _gaps(self, start: Floats, end: Floats) -> Floats:
+    def gaps(self, start: Floats, end: Floats) -> Floats:
+        """How far from the one alpha to the other the contour is."""
         return abs((self._level - start) / (end - start))  # Never -0, whose inverse is -inf.
 
     def _diagonal_gaps(self, here: Floats, there: Floats, one: Floats, other: Floats) -> Floats:
@@ -136,9 +142,9 @@ class Silhouette:
         swap = abs(one - here) > abs(other - here)
         near, far = np.where(swap, other, one), np.where(swap, one, other)
         with np.errstate(all="ignore"):  # Each formula is used only where it is defined.
-            a, b = self._gaps(here, far), self._gaps(near, there)
-            around_here = 1 / (1 / a + 1 / self._gaps(here, near))
-            around_there = 1 - 1 / (1 / (1 - b) + 1 / self._gaps(there, far))
+            a, b = self.gaps(here, far), self.gaps(near, there)
+            around_here = 1 / (1 / a + 1 / self.gaps(here, near))
+            around_there = 1 - 1 / (1 / (1 - b) + 1 / self.gaps(there, far))
             between = a / np.maximum(1 + a - b, 1e-6)
         side = here > self._level
         return np.select(
@@ -147,6 +153,6 @@ class Silhouette:
                 (near > self._level) != side,
                 (far > self._level) == side,
             ],
-            [self._gaps(here, there), around_here, around_there],
+            [self.gaps(here, there), around_here, around_there],
             between,
         )

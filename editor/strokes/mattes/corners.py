@@ -6,6 +6,7 @@ than their own bending explains. Points and directions are complex numbers, x + 
 
 import math
 from dataclasses import replace
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -49,6 +50,9 @@ class Corners(NamedTuple):
     """From the crossing."""
     arriving: Points
     leaving: Points
+
+    def taken(self, some: Places) -> "Corners":
+        return Corners(*map(itemgetter(some), self))
 
 
 class _Arms(NamedTuple):
@@ -99,8 +103,8 @@ def _corners(figure: Figure, box: Box, tile: Box) -> Corners:
     tips = before.start + arriving * onwards
     wear = (tips * np.exp(-1j * np.angle(arriving - leaving))).real
     is_corner &= (abs(wear) * np.cos(turn / 2) < _BLUNTNESS) & (abs(tips) < 8)
-    fields = frames[at] + box.frames.start, points[at], tips, arriving, leaving
-    return Corners(*(each[is_corner] for each in fields))
+    found = Corners(frames[at] + box.frames.start, points[at], tips, arriving, leaving)
+    return found.taken(is_corner.nonzero()[0])
 
 
 def _contour(figure: Figure) -> tuple[Places, Points, Places, Mask]:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from editor.strokes.kernel.bits import doublings
+from editor.strokes.kernel.bits import Places, doublings
 from editor.strokes.kernel.silhouette import Floats
 from editor.strokes.mattes.figure import Figure, Plane
 from editor.strokes.rings import FADE_CONTEXT
@@ -23,6 +23,7 @@ from editor.strokes.scheduler import in_threads
 Field = NDArray[np.uint16]
 """Distances or their squares, with frames one below another and rows end to end in memory."""
 Indices = NDArray[np.int32]
+Margins = tuple[int, int]
 Jump = tuple[int, int]
 """So many places to either side, and what that adds."""
 
@@ -30,10 +31,9 @@ _TOLERANCE = 2 / 255
 """The share of its length by which the fade may be off."""
 _TOP = 32_000
 """Stands for the fade's end, and leaves room to add any jump."""
-_LATTICE = 8
-"""Pixels between the lines, at most."""
-_GENTLE = 48
-"""The length from which a fade hides the errors of the widest spacing and the fewest steps."""
+_PLANS = (128, 16, 1.0), (48, 8, 1.0), (0, 4, 1.5)
+"""From this length of fade: the pixels between lines, and the greatest slope of a step from one."""
+_LATTICE = _PLANS[0][1]
 _SHORTFALL = 0.07
 """Pixels taken off a diagonal step, so that it is off by no more than a shallower one is."""
 _SIDEWAYS = 0.93
@@ -51,11 +51,12 @@ class _Sites(NamedTuple):
     columns: Indices
     fractions: Floats
 
-    def lines(self, axis: int, spacing: int) -> tuple[Indices, Floats, Indices]:
-        """The line before each, the pixels back to that, and its place along the line."""
+    def on(self, field: Field, axis: int, spacing: int) -> tuple[Places, Floats]:
+        """The place of each on the line before it, and the pixels back to that line."""
         along, side = (self.columns, self.rows) if axis else (self.rows, self.columns)
-        gaps = (along & spacing - 1).astype(np.float32) + self.fractions
-        return along >> spacing.bit_length() - 1, gaps, side
+        along_pitch, side_pitch = _pitches(field, axis)
+        places = (along >> spacing.bit_length() - 1) * along_pitch + side * side_pitch
+        return places.astype(np.intp), (along & spacing - 1).astype(np.float32) + self.fractions
 
 
 def is_long(near: float, far: float) -> bool:
@@ -66,15 +67,15 @@ def is_long(near: float, far: float) -> bool:
 def fade(figure: Figure, near: float, far: float) -> Plane:
     """255 up to `near` from a smooth figure, falling evenly to 0 at `far`."""
     gain = 255 / (far - near)
-    spacing, slope = (_LATTICE, 1.0) if far - near >= _GENTLE else (_LATTICE // 2, 1.5)
+    spacing, slope = next(plan[1:] for plan in _PLANS if far - near >= plan[0])
     chords = _chords(near - spacing, far, _TOLERANCE * (far - near) - 1.5 * _SHORTFALL)
     shift = int(math.log2(24_000 / ((far + FADE_CONTEXT) * gain)))
     unit = gain * (1 << shift)
     plane = figure.plane_of(figure.bits)
-    sites, spare_rows, spare_columns = _sites(figure, far)
-    own = np.s_[:, : plane.shape[1], : plane.shape[2]]
-    if spare_rows or spare_columns:
-        plane = np.pad(plane, ((0, 0), (0, spare_rows), (0, spare_columns)))
+    sites, ((above, below), (left, right)) = _sites(figure, far, spacing)
+    own = np.s_[:, above : above + plane.shape[1], left : left + plane.shape[2]]
+    if below or right:
+        plane = np.pad(plane, ((0, 0), (above, below), (left, right)))
     canvas = plane.reshape(-1, plane.shape[2])
     threads = min(1 + canvas.size // (2 * _STRIP_PIXELS), _MOST_THREADS)
     coarse: dict[int, Field] = {}
@@ -105,7 +106,9 @@ def fade(figure: Figure, near: float, far: float) -> Plane:
     return np.ascontiguousarray(plane[own])
 
 
-def _sites(figure: Figure, reach: float) -> tuple[tuple[list[_Sites], list[_Sites]], int, int]:
+def _sites(
+    figure: Figure, reach: float, spacing: int
+) -> tuple[tuple[list[_Sites], list[_Sites]], tuple[Margins, Margins]]:
     """For each axis; and the rows and columns to add, so that none reaches round to the next."""
     _, height, width = figure.alphas.shape
     both: tuple[list[_Sites], list[_Sites]] = [], []
@@ -122,13 +125,18 @@ def _sites(figure: Figure, reach: float) -> tuple[tuple[list[_Sites], list[_Site
             for start in range(first, end, _BATCH):
                 some = slice(start, min(end, start + _BATCH))
                 batches.append(_Sites(rows[some], columns[some], fractions[some]))
-    spare_rows, spare_columns = (
-        _LATTICE * math.ceil(max(0, reach + 1 - clear) / _LATTICE)
-        for clear in (clear_rows, clear_columns)
-    )
-    for rows, _, _ in both[0] + both[1]:
-        rows += rows // height * spare_rows
-    return both, spare_rows, spare_columns
+
+    def margins(side: int, clear: float) -> Margins:
+        if clear > reach + 1:
+            return 0, -side % spacing
+        after = max(_LATTICE, math.ceil(reach + 1 - clear) - _LATTICE)
+        return _LATTICE, after + -(side + after) % spacing
+
+    down, across = margins(height, clear_rows), margins(width, clear_columns)
+    for rows, columns, _ in both[0] + both[1]:
+        rows += rows // height * sum(down) + down[0]
+        columns += across[0]
+    return both, (down, across)
 
 
 def _between(batches: list[_Sites], top: int, bottom: int) -> Iterator[_Sites]:
@@ -154,10 +162,11 @@ def _lines(
     field = np.full(shape, _TOP, np.uint16)
     first, end = shape[1 - axis], 0
     for batch in sites:
-        lines, gaps, sides = batch.lines(axis, spacing)
+        places, gaps = batch.on(field, axis, spacing)
+        sides = batch.rows if axis else batch.columns
         first, end = min(first, sides.min()), max(end, sides.max() + 1)
-        for ahead, lengths in (0, gaps), (1, spacing - gaps):
-            _lower(field, axis, lines + ahead, sides, lengths * (_TOP / far))
+        for ahead, lengths in (0, gaps), (_pitches(field, axis)[0], spacing - gaps):
+            _lower(field, places + ahead, lengths * (_TOP / far))
     rays = [(n, round(n * spacing * _TOP / far)) for n in doublings(math.ceil(far / spacing) - 1)]
     for strip in _along(field, axis, first, end):
         _spread(strip, axis, rays)
@@ -197,13 +206,22 @@ def _refined(
             )
             _take_moved(new, np.add(nearer, cost, out=moved), k * side)
         between = new.reshape(field.shape)
-        aside = np.arange(-spacing, spacing + 1, dtype=np.int32)[:, None]
-        for batch in sites if near < 3 * spacing else ():  # No line lies on the way to these.
-            lines, gaps, sides = batch.lines(axis, 2 * spacing)
-            lengths = np.sqrt(np.square(gaps - spacing) + np.square(aside, dtype=np.float32))
-            _lower(between, axis, lines, sides + aside, lengths * unit)
+        for batch in sites if near < 3 * spacing else ():
+            _seed(between, batch, axis, spacing, unit)
         field = _interleaved(field, between, axis)
     return field
+
+
+def _seed(between: Field, sites: _Sites, axis: int, spacing: int, unit: float) -> None:
+    """No older line lies on the way from a new one to the crossings right beside it.
+
+    Those at the very top or bottom are misplaced, in rows that are only there for context.
+    """
+    places, gaps = sites.on(between, axis, 2 * spacing)
+    aside, pitch = np.arange(-spacing, spacing + 1)[:, None], _pitches(between, axis)[1]
+    places.clip(spacing * pitch, between.size - 1 - spacing * pitch, out=places)
+    squares = np.square((gaps - spacing) * unit) + np.square(aside * unit, dtype=np.float32)
+    _lower(between, places + aside * pitch, np.sqrt(squares, out=squares))
 
 
 def _interleaved(first: Field, second: Field, axis: int) -> Field:
@@ -215,10 +233,7 @@ def _interleaved(first: Field, second: Field, axis: int) -> Field:
     return pairs.view(np.uint16)
 
 
-def _lower(field: Field, axis: int, lines: Indices, sides: Indices, values: Floats) -> None:
-    """Places that fall off the field land in its last rows, which are never shown."""
-    along, side = _pitches(field, axis)
-    places = (lines * along + sides * side).clip(-1, field.size - 1).astype(np.intp)
+def _lower(field: Field, places: Places, values: Floats) -> None:
     np.minimum.at(field.ravel(), places.ravel(), values.astype(np.uint16).ravel())
 
 
@@ -246,13 +261,14 @@ def _spread(strip: Field, axis: int, jumps: Sequence[Jump]) -> None:
     flat, pitch = strip.ravel(), _pitches(strip, axis)[0]
     moved = np.empty_like(flat)
     for length, cost in jumps:
-        _take_moved(flat, np.add(flat, cost, out=moved), length * pitch)
+        _take_moved(flat, np.add(flat, np.uint16(cost), out=moved), length * pitch)
 
 
 def _take_moved(flat: Field, moved: Field, step: int) -> None:
     """Lower each of `flat` to `moved`, `step` to either side of it."""
-    np.minimum(flat[step:], moved[:-step], out=flat[step:])
-    np.minimum(flat[:-step], moved[step:], out=flat[:-step])
+    later, earlier = flat[step:], flat[:-step]
+    np.minimum(later, moved[:-step], out=later)
+    np.minimum(earlier, moved[step:], out=earlier)
 
 
 @lru_cache(maxsize=16)

@@ -26,7 +26,7 @@ def add_miters(
     wedges = reached & np.roll(reached, -1)  # Of the eight, clockwise from north.
     _, height, stride = plane.shape
     for owners, top, left in _blocks(plane, corners, width):
-        frames, crossings, tips, arriving, leaving = (each.take(owners) for each in corners)
+        frames, crossings, tips, arriving, leaving = corners.taken(owners)
         first = (left + 1j * top - crossings - tips).astype(np.complex64)
         x, y = first.real + _ACROSS.astype(np.float32), first.imag + _DOWN.astype(np.float32)
         before, past_one = _turned(x, y, arriving)

@@ -24,11 +24,11 @@ from editor.strokes.scheduler import in_threads
 _BLOCK = 8
 _DEEPEST_SURVEY = 128
 """Gaps that are wider than twice this are too few to be worth finding."""
-_PAIRS = 20_000
+_PAIRS = 60_000
 """Sites quartered at a time: enough to outweigh a call, few enough for the cache."""
-_MOST_THREADS = 3
-"""Each takes about 4 MB."""
-_STEPS = np.arange(_BLOCK, dtype=np.float32)[:, None, None]
+_MOST_THREADS = 2
+"""Each takes about 12 MB."""
+_STEPS = np.arange(_BLOCK, dtype=np.float32)[:, None]
 _QUARTERS = np.array([[0, 0, 0, 0], [0, 0, 1, 1], [0, 1, 0, 1]])[..., None]
 _SIGNS = np.array([[-1], [1]], np.float32)
 
@@ -60,7 +60,7 @@ class _Cells(NamedTuple):
 
 
 Measure = Callable[[Floats, Floats, Tags], NDArray[Any]]
-"""From squares along y and x, each (8, sites, blocks), to (8, 8, blocks) values. Nearer is more."""
+"""From squares along y and x, each (sites, 8, blocks), to (8, 8, blocks) values. Nearer is more."""
 
 
 def ramp(figure: Figure, near: float, far: float, limit: float = math.inf) -> Plane:
@@ -68,7 +68,7 @@ def ramp(figure: Figure, near: float, far: float, limit: float = math.inf) -> Pl
     gain = 255 / (far - near)
 
     def measure(down: Floats, across: Floats, overshoots: Tags) -> Plane:
-        squares = (down[:, None] + (across - overshoots)).min(axis=2)
+        squares = (down[:, :, None] + (across - overshoots[:, None])[:, None]).min(axis=0)
         levels = np.sqrt(squares.clip(0, out=squares))
         levels *= -gain
         levels += far * gain + 0.5
@@ -87,11 +87,11 @@ def spread_colors(figure: Figure, colors: Words, far: float) -> None:
     """Give the pixels off the figure its nearest colour, or none if that is past `far`."""
 
     def measure(down: Floats, across: Floats, tags: Tags) -> Words:
-        squares = down[:, None] + across
-        least = squares.min(axis=2, keepdims=True)
-        found: Words = ((squares == least) * tags).max(axis=2)
+        squares = down[:, :, None] + across[:, None]
+        least = squares.min(axis=0)
+        found: Words = ((squares == least) * tags[:, None, None]).max(axis=0)
         # Alpha ranks the finds from different batches of sites, most finely near the art.
-        nearness = 254 - 253 * np.sqrt(np.sqrt(least[:, :, 0]) / far)
+        nearness = 254 - 253 * np.sqrt(np.sqrt(least) / far)
         found |= nearness.clip(0).astype(np.uint32) << 24
         found *= nearness >= 1
         return found
@@ -265,7 +265,9 @@ class _Tree:
                 own, at = counts.take(some), cells.at[:, some]
                 sites = np.minimum(np.arange(own.max())[:, None], own - 1) + cells.bounds.take(some)
                 down, across = (
-                    np.square(each.take(sites) - (first * _BLOCK).astype(np.float32) - _STEPS)
+                    np.square(
+                        (each.take(sites) - (first * _BLOCK).astype(np.float32))[:, None] - _STEPS
+                    )
                     for each, first in zip((cells.y, cells.x), at[1:], strict=True)
                 )
                 self._raise(at, self._measure(down, across, cells.tags.take(sites)))

@@ -22,7 +22,7 @@ from editor.strokes.style import SIDES
 
 _LATTICE = 64
 """Reduced pixels and quadtree cells fall alike in boxes that start this far apart."""
-_LEEWAY = 2
+_LEEWAY = 1
 """Pixels of ramp to each side of an edge that is to be measured from again, so that it is exact."""
 
 
