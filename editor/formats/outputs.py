@@ -68,6 +68,8 @@ class Output(ABC):
         self.repacked: Repacked | None = None
         self.notices: list[Notice] = []
         """Encoding may add to them, from what it finds in the folder."""
+        self.omitted = painted.prepared.source.omitted
+        """What the source holds besides its picture, and the files will not."""
         file = painted.sprite.layered
         if file and file.clean_up and contents.wanted not in LAYERED:
             fact = f"{file.clean_up} is left out: only a layered format keeps it"

@@ -63,7 +63,8 @@ class Result(NamedTuple):
 
     @property
     def notices(self) -> tuple[Notice, ...]:
-        return (*self.painted.notices, *self.output.notices)
+        omitted = Notice(f"left out: {', '.join(self.output.omitted)}", is_warning=False)
+        return (*self.painted.notices, *[omitted] * bool(self.output.omitted), *self.output.notices)
 
 
 def export(source: Source, recipe: Recipe) -> Result:

@@ -10,7 +10,7 @@ from editor.formats.atlases.table import split_any_name
 from editor.formats.outputs import Output
 from editor.formats.record import RecordEntry
 from editor.jobs.export import Recipe, export
-from editor.jobs.output.fingerprints import digest_of, identities_of, request_id
+from editor.jobs.output.fingerprints import Request, digest_of, identities_of
 from editor.jobs.output.folder import OutputFolder
 from editor.jobs.output.ledger import Ledger
 from editor.jobs.output.names import chosen_format, respelled
@@ -31,11 +31,13 @@ def publish(
     *,
     overwrite: Consent = False,
     origin: str = "",
+    scale: str = "",
+    scales: Sequence[str] = ("",),
 ) -> Exported:
     """Write all of `output`, named after `target`, or raise a `FileError` and write none.
 
     `sources` were read to make it, and the first of them owns the result. Content that came from
-    no file is told apart by `origin`.
+    no file is told apart by `origin`. Of the `scales` that go out together, the name has `scale`.
     """
     stem, suffix = split_any_name(target.name)
     names = [respelled(name, suffix) for name in output.names(stem)]
@@ -49,7 +51,7 @@ def publish(
             if sources
             else digest_of(origin.encode())
         )
-        request = request_id(stem, output.contents.wanted)
+        request = str(Request.of(stem, output.contents.wanted, scale, scales))
         staged = StagingArea(folder.staging).put(RecordEntry(owner, "", "", "", (), request), files)
         ((error, notices),) = folder.commit([staged], identities_of(sources), overwrite)
         if error:

@@ -30,6 +30,8 @@ class Traits:
     dpi: tuple[float, float] | None = None
     palette: Pixels | None = None
     """(count, 4), for indexed art."""
+    aspect: Size | None = None
+    """A pixel's width to its height, where it is not square and the DPI does not tell."""
     png_chunks: tuple[tuple[bytes, bytes], ...] = ()
     """sRGB, cHRM and the like, carried as they are."""
     text: tuple[tuple[str, str], ...] = ()

@@ -164,15 +164,10 @@ class Source:
 def prepare(source: Sprite, options: PrepareOptions, name: str = "") -> Prepared:
     art, key = keyed(straightened(source, options), options)
     grid, detection, about_grid = choose_grid(art, options, name)
-    notices = (*_about_file(source), *_about_key(source, art, key), *about_grid)
+    notices = (*map(Notice, source.notes), *_about_key(source, art, key), *about_grid)
     art, about_outline = without_old_outline(art, options.remove_outline, grid)
     notices += about_outline
     return Prepared(source, options, art, grid, notices=notices, detection=detection)
-
-
-def _about_file(source: Sprite) -> list[Notice]:
-    omitted = Notice(f"left out: {', '.join(source.omitted)}", is_warning=False)
-    return [*map(Notice, source.notes), *[omitted] * bool(source.omitted)]
 
 
 def _about_key(source: Sprite, art: Sprite, key: str | None) -> list[Notice]:

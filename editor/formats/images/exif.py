@@ -3,15 +3,19 @@
 import re
 import struct
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
+from numbers import Real
 
 import numpy as np
 from PIL import Image
+from PIL.ExifTags import IFD
 from PIL.ExifTags import Base as Tag
 
 from editor.core.pixels import Pixels
 from editor.formats.images.pillow import dpi_of
-from editor.formats.images.table import XMP
+from editor.formats.images.samples import aspect_of
+from editor.formats.images.table import DATES, THUMBNAIL, XMP
 from editor.sprite.model import Sprite, Traits
 
 TEXT_TAGS = {
@@ -21,8 +25,12 @@ TEXT_TAGS = {
     "Copyright": Tag.Copyright,
     "Software": Tag.Software,
 }
-INCHES, _CENTIMETRES = 2, 3
-_CAMERA = {Tag.Make, Tag.Model, Tag.GPSInfo}
+_NO_UNIT, INCHES, _CENTIMETRES = 1, 2, 3
+_OMITTED = {
+    "the camera's details and location": {Tag.Make, Tag.Model, Tag.GPSInfo},
+    DATES: {Tag.DateTime, Tag.DateTimeOriginal, Tag.DateTimeDigitized},
+    THUMBNAIL: {Tag.JpegIFOffset},
+}
 _XMP_ORIENTATION = re.compile(r"""(?<=tiff:Orientation)(=["']|>)[2-8]""")
 
 # Orientation: whether the axes swap, and then the step along rows and along columns.
@@ -38,13 +46,17 @@ _TURNS = {
 
 
 def read_exif(data: bytes) -> dict[int, object]:
-    """The main tags. Damaged EXIF says nothing, and does not spoil the picture."""
+    """Damaged EXIF says nothing, and does not spoil the picture."""
     exif = Image.Exif()
     try:
         exif.load(data)
-        return dict(exif)
+        tags = dict(exif)
     except (SyntaxError, ValueError, struct.error):
         return {}
+    with suppress(ValueError, OSError, TypeError, struct.error):
+        further = exif.get_ifd(IFD.Exif).keys() | exif.get_ifd(IFD.IFD1).keys()
+        tags |= dict.fromkeys(further & set().union(*_OMITTED.values()))
+    return tags
 
 
 def with_exif(sprite: Sprite, tags: Mapping[int, object], xmp: object = None) -> Sprite:
@@ -63,8 +75,12 @@ def with_exif(sprite: Sprite, tags: Mapping[int, object], xmp: object = None) ->
         (keyword, value) for keyword, value in text.items() if value and keyword not in known
     )
     traits = replace(traits, text=traits.text + new, dpi=traits.dpi or _dpi(tags))
-    camera = ("the camera's details and location",) if _CAMERA & tags.keys() else ()
-    sprite = replace(sprite, traits=traits, omitted=sprite.omitted + camera)
+    across, down = tags.get(Tag.XResolution), tags.get(Tag.YResolution)
+    is_shape_only = tags.get(Tag.ResolutionUnit) == _NO_UNIT and not (traits.dpi or traits.aspect)
+    if is_shape_only and isinstance(across, Real) and isinstance(down, Real):
+        traits = replace(traits, aspect=aspect_of(float(down), float(across)))
+    omitted = (what for what, own in _OMITTED.items() if own & tags.keys())
+    sprite = replace(sprite, traits=traits, omitted=(*dict.fromkeys((*sprite.omitted, *omitted)),))
     return _upright(sprite, tags.get(Tag.Orientation))
 
 
@@ -105,7 +121,9 @@ def _upright(sprite: Sprite, orientation: object) -> Sprite:
     def turn(array: Pixels) -> Pixels:
         return np.ascontiguousarray((array.swapaxes(0, 1) if swap else array)[::down, ::across])
 
-    dpi = sprite.traits.dpi
+    dpi, aspect = sprite.traits.dpi, sprite.traits.aspect
+    if swap:
+        dpi, aspect = dpi and dpi[::-1], aspect and aspect[::-1]
     text = tuple((key, _XMP_ORIENTATION.sub(r"\g<1>1", value)) for key, value in sprite.traits.text)
-    traits = replace(sprite.traits, dpi=dpi[::-1] if dpi and swap else dpi, text=text)
+    traits = replace(sprite.traits, dpi=dpi, aspect=aspect, text=text)
     return replace(sprite, frames=tuple(f.moved(turn) for f in sprite.frames), traits=traits)

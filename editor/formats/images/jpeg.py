@@ -7,7 +7,8 @@ from typing import BinaryIO
 
 from editor.formats.images.exif import read_exif, with_exif
 from editor.formats.images.pillow import open_image, read_frame
-from editor.formats.images.samples import sprite_of
+from editor.formats.images.samples import aspect_of, sprite_of
+from editor.formats.images.table import THE_XMP
 from editor.sprite.model import Sprite
 
 
@@ -19,5 +20,13 @@ def decode(data: bytes) -> Sprite:
     with closing(open_image(BytesIO(data), "JPEG")) as image:
         sprite, info = sprite_of(read_frame(image)), image.info
     comment = info.get("comment", b"").decode(errors="replace").strip("\0\n ")
-    traits = replace(sprite.traits, lossy=True, text=(("Comment", comment),) if comment else ())
-    return with_exif(replace(sprite, traits=traits), read_exif(info.get("exif", b"")))
+    across, down = info.get("jfif_density", (0, 0))
+    traits = replace(
+        sprite.traits,
+        aspect=None if info.get("jfif_unit") else aspect_of(down, across),
+        text=(("Comment", comment),) if comment else (),
+        lossy=True,
+    )
+    # A photo's XMP repeats the camera's record, with its location.
+    sprite = replace(sprite, traits=traits, omitted=(THE_XMP,) * ("xmp" in info))
+    return with_exif(sprite, read_exif(info.get("exif", b"")))

@@ -22,6 +22,8 @@ from editor.formats.images.regeneration import (
     Record,
     keep_clean_up,
 )
+from editor.formats.images.table import FORMATS, THUMBNAIL
+from editor.formats.images.writing import traits_left_out
 from editor.formats.outputs import Contents, Output
 from editor.sprite.model import LayeredFile
 from editor.sprite.options import SpriteOptions
@@ -56,6 +58,10 @@ class LayeredOutput(Output):
         file = painted.prepared.source.layered
         self.kept = file if file and self._keeps_layers(file) else None
         """The source, if its own layers are written."""
+        if self.kept:
+            self.omitted = tuple(what for what in self.omitted if what == THUMBNAIL)
+        else:
+            self._about_art += traits_left_out(self.sprite, FORMATS[self.format], lambda *_: False)
         self._own = file if file and file.options else None
         self._fresh: Group | None = None
         self.is_as_it_was = False

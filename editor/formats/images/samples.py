@@ -15,6 +15,18 @@ from editor.sprite.model import Frame, Size, Sprite, Traits
 _STRIP_PIXELS = 1 << 16
 
 
+def aspect_of(width: float, height: float) -> Size | None:
+    """Of a pixel, in terms that every format can hold. Files give 0 for "not known"."""
+    if not (width != height != 0 and 1 / 255 <= width / height <= 255):
+        return None
+    from fractions import Fraction  # Few files need it.
+
+    short, long = (
+        Fraction(min(width, height) / max(width, height)).limit_denominator(255).as_integer_ratio()
+    )
+    return None if short == long else (long, short) if width > height else (short, long)
+
+
 def cut_short() -> RimlineError:
     return RimlineError("the file is cut short")
 

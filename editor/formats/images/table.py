@@ -26,20 +26,30 @@ class Format(NamedTuple):
 
 PROFILE, GAMMA, DPI, DEPTH = "the colour profile", "the gamma", "the DPI", "16 bits a channel"
 PRIMARIES, VIDEO_COLORS, OFFSETS = "the primaries", "the cICP colour space", "the grAb offsets"
+ASPECT = "the pixels' aspect ratio"
+DATES, THUMBNAIL, THE_XMP = "the dates", "the thumbnail", "the XMP"
 XMP = "XML:com.adobe.xmp"
 """The keyword that PNG, and so `Traits.text`, keeps XMP under."""
 
 _TAGGED = frozenset({PROFILE, DPI})
-_ALL = _TAGGED | {GAMMA, DEPTH, PRIMARIES, VIDEO_COLORS, OFFSETS}
+_ALL = _TAGGED | {GAMMA, DEPTH, PRIMARIES, VIDEO_COLORS, OFFSETS, ASPECT}
 
 FORMATS: Mapping[str, Format] = {
     each.name: each
     for each in (
         Format("png", "PNG", "png", writable=True, animates=True, holds=_ALL),
         Format("apng", "APNG", "png", writable=True, animates=True, holds=_ALL),
-        Format("gif", "GIF", "gif", writable=True, animates=True, narrow=True),
+        Format(
+            "gif",
+            "GIF",
+            "gif",
+            writable=True,
+            animates=True,
+            holds=frozenset({ASPECT}),
+            narrow=True,
+        ),
         Format("webp", "WebP", "webp", writable=True, animates=True, holds=_TAGGED, narrow=True),
-        Format("tga", "TGA", "tga", writable=True, holds=frozenset({GAMMA})),
+        Format("tga", "TGA", "tga", writable=True, holds=frozenset({GAMMA, ASPECT})),
         Format("tiff", "TIFF", "tiff", writable=True, pages=True, holds=_TAGGED | {DEPTH}),
         Format("tif", "TIFF", "tiff", writable=True, pages=True, holds=_TAGGED | {DEPTH}),
         Format("qoi", "QOI", "qoi", writable=True),
@@ -59,11 +69,18 @@ FORMATS: Mapping[str, Format] = {
         Format("ico", "ICO", "ico"),
         Format("dds", "DDS", "dds"),
         Format("svg", "SVG", "svg"),
-        Format("psd", "Photoshop", "psd", layered=True),
+        Format("psd", "Photoshop", "psd", layered=True, holds=_TAGGED | {ASPECT}),
         Format("psb", "Photoshop", "psd", layered=True),
         Format("ora", "OpenRaster", "zipped"),
         Format("kra", "Krita", "zipped"),
-        Format("aseprite", "Aseprite", "aseprite", animates=True, layered=True),
+        Format(
+            "aseprite",
+            "Aseprite",
+            "aseprite",
+            animates=True,
+            layered=True,
+            holds=frozenset({PROFILE, ASPECT}),
+        ),
         Format("ase", "Aseprite", "aseprite", animates=True, layered=True),
     )
 }

@@ -12,6 +12,7 @@ from editor.formats.images.indexed import PALETTE_SIZE, kept_indexed
 from editor.formats.images.pillow import from_pixels
 from editor.formats.images.pillow_internals import decode_into
 from editor.formats.images.samples import (
+    aspect_of,
     check_extent,
     cut_short,
     look_up,
@@ -19,12 +20,14 @@ from editor.formats.images.samples import (
     strips,
     unpack_bit_fields,
 )
-from editor.sprite.model import Frame, Sprite, Traits
+from editor.formats.images.table import DATES, THUMBNAIL
+from editor.sprite.model import Frame, Size, Sprite, Traits
 from editor.sprite.premultiplied import unmultiply
 
 _HEADER = struct.Struct("<BBBHHB4xHHBB")
-_EXTENSION = struct.Struct("<H41s81s81s81s81s111xHH12xB")
-"""Its own size, the author, four lines of comment, gamma as a fraction, and what alpha means."""
+_EXTENSION = struct.Struct("<H41s81s81s81s81s6s101xHHHH4xI4xB")
+"""Its own size, the author, four lines of comment, the day, the aspect and gamma as fractions,
+where the thumbnail is, and what alpha means."""
 _FOOTER = struct.Struct("<I4x18s")
 _SIGNATURE = b"TRUEVISION-XFILE.\0"
 _INDEXED, _RGB, _GREY, _RUN_LENGTH = 1, 2, 3, 8
@@ -49,6 +52,8 @@ class _Extension:
     alpha_kind: int = _STRAIGHT
     author: bytes = b""
     comment: bytes = b""
+    aspect: Size | None = None
+    omitted: tuple[str, ...] = ()
 
 
 def measure(file: BinaryIO) -> tuple[int, int, int]:
@@ -74,6 +79,7 @@ def decode(data: bytes) -> Sprite:
     text = zip(_TEXT, (value.decode(errors="replace").strip() for value in found), strict=True)
     traits = Traits(
         gamma=extension.gamma,
+        aspect=extension.aspect,
         text=tuple(each for each in text if each[1]),
         unmultiplied=extension.alpha_kind == _PREMULTIPLIED,
     )
@@ -81,13 +87,13 @@ def decode(data: bytes) -> Sprite:
     stored = stored[:: 1 if flags & _FROM_TOP else -1, :: -1 if flags & _FROM_RIGHT else 1]
     if kind & 7 != _INDEXED:
         pixels = _colors(stored, kind & 7 == _GREY, flags, extension)
-        return Sprite((Frame(pixels),), traits=traits)
+        return Sprite((Frame(pixels),), traits=traits, omitted=extension.omitted)
     entries = stored_pixels(data, start, (count, 1), entry_size)
     palette = np.zeros((first + count, 4), np.uint8)
     palette[first:] = _colors(entries, False, flags, extension)[0]
     palette, indices = palette[:PALETTE_SIZE], np.ascontiguousarray(stored[..., 0])
     frame = Frame(look_up(palette, indices), indices=indices)
-    return Sprite((frame,), traits=replace(traits, palette=palette))
+    return Sprite((frame,), traits=replace(traits, palette=palette), omitted=extension.omitted)
 
 
 def encode(sprite: Sprite) -> bytes:
@@ -104,7 +110,10 @@ def encode(sprite: Sprite) -> bytes:
     lines = [*comment.split(b"\n"), b"", b"", b""][:4]
     head = _HEADER.pack(len(title), *fields, 8) + title + color_map
     gamma = min(round(1000 / sprite.traits.gamma), 0xFFFF) if sprite.traits.gamma else 0
-    extension = _EXTENSION.pack(_EXTENSION.size, author, *lines, gamma, gamma and 1000, _STRAIGHT)
+    aspect = sprite.traits.aspect or (0, 0)
+    extension = _EXTENSION.pack(
+        _EXTENSION.size, author, *lines, b"", *aspect, gamma, gamma and 1000, 0, _STRAIGHT
+    )
     return b"".join((head, body, extension, _FOOTER.pack(len(head) + len(body), _SIGNATURE)))
 
 
@@ -124,11 +133,14 @@ def _read_extension(data: bytes) -> _Extension:
     at = _FOOTER.unpack(data[-_FOOTER.size :])[0] if data.endswith(_SIGNATURE) else 0
     if not 0 < at <= len(data) - _EXTENSION.size:
         return _Extension()
-    _, *fields, numerator, denominator, alpha_kind = _EXTENSION.unpack_from(data, at)
+    _, *fields, day, wide, tall, numerator, denominator, thumbnail, alpha_kind = (
+        _EXTENSION.unpack_from(data, at)
+    )
     author, *lines = (field.partition(b"\0")[0].rstrip() for field in fields)
     # TGA gives the display's exponent, and PNG its inverse.
     gamma = denominator / numerator if numerator and denominator else None
-    return _Extension(gamma, alpha_kind, author, b"\n".join(lines))
+    omitted = (DATES,) * any(day) + (THUMBNAIL,) * bool(thumbnail)
+    return _Extension(gamma, alpha_kind, author, b"\n".join(lines), aspect_of(wide, tall), omitted)
 
 
 def _stored(data: bytes, start: int, width: int, height: int, size: int, kind: int) -> Pixels:

@@ -1,6 +1,6 @@
 """A result as image files: one, or one for each frame."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from editor.core.notices import Notice
 from editor.formats.images.reading import codec
 from editor.formats.images.sequences import counted_stems, numbered_stems
 from editor.formats.images.table import (
+    ASPECT,
     DEPTH,
     DPI,
     FORMATS,
@@ -15,6 +16,7 @@ from editor.formats.images.table import (
     OFFSETS,
     PRIMARIES,
     PROFILE,
+    THE_XMP,
     VIDEO_COLORS,
     XMP,
     Format,
@@ -87,8 +89,10 @@ def image_format(source: str, contents: Contents) -> Format:
     return format if format.writable and (contents.fits or not format.narrow) else FALLBACK
 
 
-def left_out(sprite: Sprite, format: Format) -> Iterator[Notice]:
-    """What `format` cannot hold. It is a warning where it changes how the art looks or plays."""
+def traits_left_out(
+    sprite: Sprite, format: Format, holds_text: Callable[[str, str], bool]
+) -> Iterator[Notice]:
+    """It is a warning where it changes how the art looks."""
     traits, chunks = sprite.traits, dict(sprite.traits.png_chunks)
     says_srgb = b"sRGB" in chunks or abs((traits.gamma or _SRGB_GAMMA) - _SRGB_GAMMA) < 0.01
     has = {
@@ -99,14 +103,19 @@ def left_out(sprite: Sprite, format: Format) -> Iterator[Notice]:
         OFFSETS: b"grAb" in chunks,
         PRIMARIES: b"cHRM" in chunks and b"sRGB" not in chunks,
         DPI: traits.dpi,
+        ASPECT: traits.aspect,
     }
     lost = [what for what, present in has.items() if present and what not in format.holds]
     is_warning = bool(set(lost) - {PRIMARIES, DPI})
-    holds_text = codec(format.codec).holds_text
     for keyword in dict.fromkeys(key for key, text in traits.text if not holds_text(key, text)):
-        lost.append("the XMP" if keyword == XMP else f"the text {keyword!r}")
+        lost.append(THE_XMP if keyword == XMP else f"the text {keyword!r}")
     if lost:
         yield Notice(f"left out of the {format.label} file: {', '.join(lost)}", None, is_warning)
+
+
+def left_out(sprite: Sprite, format: Format) -> Iterator[Notice]:
+    """All that `format` cannot hold."""
+    yield from traits_left_out(sprite, format, codec(format.codec).holds_text)
     if format.lossy:
         fact = f"{format.label} keeps alpha exactly, but moves colours by up to 2 of 255"
         yield Notice(fact, is_warning=False)

@@ -142,8 +142,8 @@ class _File:
 
     def stage(self, stage: StagingArea) -> None:
         variant, naming = self.targets[0][:2]
-        recipe, settings = self.recipes[variant], self.variants.digest(self.source_files, variant)
-        request = naming.request(self.source_files, recipe)
+        settings = self.variants.digest(self.source_files, variant)
+        request = naming.request(self.source_files, self.variants, variant)
         entry = RecordEntry(
             self._source_id, settings, self.source_files.stamp, self._digest, (), request
         )

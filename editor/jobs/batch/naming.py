@@ -16,11 +16,11 @@ from editor.formats.images.table import FORMATS
 from editor.formats.job import Job
 from editor.formats.outputs import OUTPUT_FORMATS, Contents, Files, Output, is_shared, kind_for
 from editor.formats.sprites import read_contents
-from editor.jobs.batch.recipe import Recipes
+from editor.jobs.batch.recipe import Recipes, VariantRecipes
 from editor.jobs.batch.sources import SourceFiles
 from editor.jobs.batch.walk import OTHER_IMAGES
 from editor.jobs.export import Recipe, scaled_stem
-from editor.jobs.output.fingerprints import request_id
+from editor.jobs.output.fingerprints import Request
 from editor.jobs.output.names import ATLAS_ONLY, agreed_format, check_inside, folded, respelled
 
 FIELDS = ("name", "preset", "ext")
@@ -106,10 +106,12 @@ class Naming(NamedTuple):
         names = [each if is_shared(each) else folder + slash + each for each in output.names(base)]
         return tuple(map(dict(self.renames).get, names, names))
 
-    def request(self, source: SourceFiles, recipe: Recipe) -> str:
+    def request(self, source: SourceFiles, variants: VariantRecipes, variant: int) -> str:
         """The same for each repeat of this export, whichever frame of a sequence comes first."""
+        recipe, (style, scale) = variants.recipes[variant], variants.labels[variant]
         first = Path(source.path).stem if recipe.options.sequence else "{name}"
-        return request_id(self.stem.replace(first, "{name}"), recipe.format)
+        scales = (ending for each, ending in variants.labels if each == style)
+        return str(Request.of(self.stem.replace(first, "{name}"), recipe.format, scale, scales))
 
     def files(self, output: Output, root: Path) -> Files:
         folder, slash, _ = self.stem.rpartition("/")

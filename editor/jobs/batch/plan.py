@@ -83,7 +83,7 @@ class Plan(NamedTuple):
         targets = tuple(real.get(each.variant, each) for each in targets)
         notices = [*item.notices, *outcome.notices]
         for variant, naming in due.items():
-            request = naming.request(source, self.recipes[source.settings].recipes[variant])
+            request = naming.request(source, self.recipes[source.settings], variant)
             files = tuple(Written(name, "", "") for name in names[variant])
             for name in self.ledger.outdated_by(RecordEntry(source_id, "", "", "", files, request)):
                 if os.path.exists(self.ledger.path_of(name)) and name not in outcome.written:

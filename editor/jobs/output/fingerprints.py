@@ -12,7 +12,7 @@ from contextlib import suppress
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from editor.jobs.output.names import folded
 
@@ -60,9 +60,27 @@ def digest_of(data: bytes) -> str:
     return blake2b(data, digest_size=_DIGEST_BYTES).hexdigest()
 
 
-def request_id(stem: str, format: str | None) -> str:
+class Request(NamedTuple):
     """What the user asked a source to be exported as, whichever files that then takes."""
-    return digest_of(ascii((stem, format)).encode())
+
+    id: str
+    scale: str = ""
+    """What this export's scale adds to its name."""
+    scales: tuple[str, ...] = ("",)
+    """The same for all that were asked for with it."""
+
+    @classmethod
+    def of(cls, stem: str, format: str | None, scale: str, scales: Iterable[str]) -> Self:
+        plain = "".join(stem.rsplit(scale, 1)) if scale else stem
+        return cls(digest_of(ascii((plain, format)).encode()), scale, tuple(scales))
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        id, *endings = text.split(",")
+        return cls(id, endings[0], tuple(endings[1:])) if endings else cls(id)
+
+    def __str__(self) -> str:
+        return ",".join((self.id, self.scale, *self.scales)) if any(self.scales) else self.id
 
 
 def digest_of_files(paths: Sequence[str]) -> str:

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextlib import suppress
@@ -16,6 +17,7 @@ from editor.formats.outputs import LAYERED, is_shared
 from editor.formats.record import RECORD_NAME, RecordEntry, Written, decode_exports
 from editor.jobs.output.fingerprints import (
     Identity,
+    Request,
     digest_of,
     digest_of_files,
     locate,
@@ -88,7 +90,8 @@ class Ledger:
         for export in (export for name in names for export, _ in self._history(name)):
             if (export.source, export.settings) == (source, settings):
                 with suppress(OSError, ValueError):
-                    is_stamped = stamp and stamp == export.stamp
+                    # On Windows, an edit may keep all that a stamp can see.
+                    is_stamped = stamp and stamp == export.stamp and sys.platform != "win32"
                     same = is_stamped or digest_of_files(paths) == export.digest
                     if same and all(map(self._serves, export.files)):
                         return tuple(file.name for file in export.files)
@@ -131,15 +134,32 @@ class Ledger:
         return self.maker(file.name) is None or self._is_intact(file)
 
     def outdated_by(self, new: RecordEntry) -> Iterator[str]:
-        """The files that `new` no longer makes, and those that describe a picture it changes."""
+        """The files that `new` no longer makes, and those that describe a picture it changes.
+
+        A scale that is no longer asked for stays, as long as it matches the others.
+        """
+        if not (olds := self._by_source.get(new.source)):
+            return
         made = {folded(file.name): file.digest for file in new.files}
-        for old in self._by_source.get(new.source, ()):
-            own = [file for file in old.files if not is_shared(file.name)]
-            is_repeat = new.request and new.request == old.request
-            changes = any(made.get(folded(f.name), f.digest) != f.digest for f in own)
-            for name, _, _ in own:
-                is_left = folded(name) not in made and self._history(name)[0][0] is old
-                if is_left and (is_repeat or (changes and not is_image(name))):
+        request = Request.parse(new.request)
+
+        def own(old: RecordEntry) -> Iterator[Written]:
+            latest = (file for file in old.files if self._history(file.name)[0][0] is old)
+            return (file for file in latest if not is_shared(file.name))
+
+        changed = [
+            any(made.get(folded(f.name), f.digest) != f.digest for f in own(o)) for o in olds
+        ]
+        for old, is_changed in zip(olds, changed, strict=True):
+            earlier = Request.parse(old.request)
+            is_dropped = any(changed) and earlier.scale not in request.scales
+            is_gone = (
+                request.id
+                and request.id == earlier.id
+                and (is_dropped or earlier.scale == request.scale)
+            )
+            for name, _, _ in own(old):
+                if folded(name) not in made and (is_gone or (is_changed and not is_image(name))):
                     yield name
 
     def is_bloated(self) -> bool:

@@ -73,6 +73,63 @@ def test_a_photos_credit_is_kept_and_its_location_is_not(export):
     assert "location" in said
 
 
+def test_a_photos_xmp_dates_and_thumbnail_are_named(export):
+    main = struct.pack("<HHHIII", 1, Tag.ExifOffset, 4, 1, 26, 44)
+    taken = struct.pack("<HHHI4sI", 1, Tag.DateTimeOriginal, 2, 4, b"now", 0)
+    thumbnail = struct.pack("<HHHIII", 1, Tag.JpegIFOffset, 4, 1, 0, 0)
+    exif = b"Exif\0\0II*\0\x08\0\0\0" + main + taken + thumbnail
+    files, said = export("a.jpg", made.by_pillow(DOT[..., :3], "JPEG", exif=exif, xmp=XMP.encode()))
+    assert not Image.open(files["png"]).text
+    assert "left out: the XMP, the dates, the thumbnail" in said
+
+
+def test_a_tiffs_thumbnail_is_named(export):
+    small = Image.new("RGBA", (2, 2))
+    small.encoderinfo = {"tiffinfo": {Tag.NewSubfileType: 1}}
+    files, said = export("a.tif", made.by_pillow(DOT, "TIFF", save_all=True, append_images=[small]))
+    assert Image.open(files["tif"]).n_frames == 1
+    assert "thumbnails" in said
+
+
+@pytest.mark.parametrize("format", ["aseprite", "psd"])
+def test_a_new_layered_file_names_the_text_that_it_lacks(export, format):
+    assert "'Author'" in export("a.png", credited(), "--format", format)[1]
+
+
+def test_a_photoshop_files_xmp_is_named_unless_its_layers_are_kept(export):
+    data = export("a.png", png_with(), "--format", "psd")[0]["psd"].read_bytes()
+    assert "the XMP" in export("b.psd", data)[1]
+    assert "the XMP" not in export("c.psd", data, "--format", "psd")[1]
+
+
+WIDE_PIXELS = b"pHYs", struct.pack(">IIB", 1, 2, 0)
+
+
+@pytest.mark.parametrize(
+    ("format", "is_stored"),
+    [
+        ("gif", lambda data: data[12] == 2 * 64 - 15),
+        ("tga", lambda data: data[-26 - 495 :][474:478] == struct.pack("<HH", 2, 1)),
+        ("aseprite", lambda data: data[34:36] == bytes([2, 1])),
+        ("psd", lambda data: b"8BIM\4\x28\0\0" + struct.pack(">IId", 12, 2, 2) in data),
+    ],
+)
+def test_wide_pixels_go_there_and_back(export, format, is_stored):
+    data = export("a.png", png_with(WIDE_PIXELS), "--format", format)[0][format].read_bytes()
+    assert is_stored(data)
+    back = export(f"b.{format}", data, "--format", "png")[0]["png"]
+    assert Image.open(back).info["aspect"] == (1, 2)
+
+
+def test_wide_pixels_are_read_from_jpeg_and_tiff_and_named_where_they_are_lost(export):
+    jpeg = bytearray(made.by_pillow(DOT[..., :3], "JPEG"))
+    jpeg[13:18] = struct.pack(">BHH", 0, 1, 2)
+    tiff = made.by_pillow(DOT, "TIFF", resolution_unit=1, x_resolution=1, y_resolution=2)
+    for name, data in ("a.jpg", bytes(jpeg)), ("b.tif", tiff):
+        assert Image.open(export(name, data, "--format", "png")[0]["png"]).info["aspect"] == (1, 2)
+    assert "aspect ratio" in export("c.png", png_with(WIDE_PIXELS), "--format", "webp")[1]
+
+
 def test_xmp_does_not_turn_the_art_a_second_time(export):
     exif = Image.Exif()
     exif[Tag.Orientation] = 6

@@ -14,8 +14,9 @@ import pytest
 from editor.core import child
 from editor.core.errors import FileError, RimlineError, blaming
 from editor.formats.record import RECORD_NAME
+from editor.jobs.batch import sources
 from editor.jobs.batch.plan import make_plan
-from editor.jobs.output.fingerprints import source_stamp
+from editor.jobs.output import ledger
 from editor.jobs.output.folder import OutputFolder
 from editor.jobs.output.ledger import Ledger
 from editor.jobs.output.names import check_inside
@@ -151,11 +152,14 @@ def test_names_that_windows_reserves_are_refused_there(monkeypatch, name):
         check_inside(name)
 
 
-def test_windows_swapping_two_files_of_one_size_and_time_is_a_change(monkeypatch):
-    monkeypatch.setattr(sys, "platform", "win32")
-    alike = {"st_size": 9, "st_mtime_ns": 1, "st_ctime_ns": 1}  # A name keeps its creation time.
-    first, second = (source_stamp(["a"], [SimpleNamespace(st_ino=n, **alike)]) for n in (1, 2))
-    assert first != second
+def test_windows_an_edit_that_keeps_the_size_and_time_is_a_change(art, out, monkeypatch):
+    monkeypatch.setattr(sources, "source_stamp", lambda *_: "the same")
+    sprite(art / "a.png")
+    export(job(art, out))
+    monkeypatch.setattr(ledger, "sys", SimpleNamespace(platform="win32"))
+    assert written(export(job(art, out))) == []
+    sprite(art / "a.png", BLUE)
+    assert written(export(job(art, out))) == ["a.png"]
 
 
 def test_a_path_too_long_for_windows_is_called_that(monkeypatch, out):

@@ -246,3 +246,20 @@ def test_images_that_cannot_be_read_are_named(art, out, flags):
     done = rimline("export", art, "-o", out, *flags)
     assert done.returncode == 0
     assert [name in done.stderr for name in ("b.JXL", "c.xcf", "notes")] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("scale", "width", "left"),
+    [
+        ((1, 3), 2, ["a.png", "a@3x.png"]),
+        ((1,), 2, ["a.png"]),
+        ((2, 3), 2, ["a@2x.png", "a@3x.png"]),
+        ((1, 2), 2, ["a.png", "a@2x.png"]),
+        ((1, 3), 1, ["a.png", "a@2x.png", "a@3x.png"]),
+    ],
+)
+def test_a_dropped_scale_goes_once_it_no_longer_matches(art, out, scale, width, left):
+    sprite(art / "a.png")
+    export(job(art, out, options=SpriteOptions(scale=(1, 2))))
+    export(job(art, out, options=SpriteOptions(scale=scale), variants=(variant(width=width),)))
+    assert listing(out) == left

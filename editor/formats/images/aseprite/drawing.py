@@ -45,7 +45,12 @@ def decode(data: bytes, wanted: tuple[str, ...], hide: tuple[str, ...] = ()) -> 
         layers=layer_names([*paths.values()]),
         backdrop=layers[shown[0]].name if has_background and len(shown) > 1 else None,
         user_data={**document.user_data, **_layer_data(document)},
-        traits=Traits(document.profile, document.gamma, palette=_palette(document, has_background)),
+        traits=Traits(
+            document.profile,
+            document.gamma,
+            palette=_palette(document, has_background),
+            aspect=document.aspect,
+        ),
         notes=hidden.notes + choice.notes,
     )
 

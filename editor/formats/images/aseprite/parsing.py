@@ -14,7 +14,7 @@ from editor.core.pixels import Pixels
 from editor.formats.images.aseprite.blending import GREY_MODES, MODE_NAMES, MODES, OLD_MODES, Mix
 from editor.formats.images.aseprite.values import Cursor, damaged, read_user_data
 from editor.formats.images.indexed import PALETTE_SIZE
-from editor.formats.images.samples import check_extent, opaque_palette
+from editor.formats.images.samples import aspect_of, check_extent, opaque_palette
 from editor.sprite.model import Size, Slice, SliceKey, Tag
 
 INDEXED, GREY, RGBA = 1, 2, 4
@@ -103,6 +103,7 @@ class AsepriteFile:
     transparent: int
     composes_groups: bool
     """Whether a group is drawn alone first, and then blended as one layer."""
+    aspect: Size | None
     layers: list[Layer] = field(default_factory=list)
     stills: list[Still] = field(default_factory=list)
     tilesets: dict[int, Tileset] = field(default_factory=dict)
@@ -132,12 +133,16 @@ def parse(data: bytes) -> AsepriteFile:
 
 class _ChunkReader:
     def __init__(self, file: Cursor) -> None:
-        frames, width, height, bits, self._flags, speed, clear = file.read("6xHHHHIH8xB99x")
+        frames, width, height, bits, self._flags, speed, clear, *pixel = file.read(
+            "6xHHHHIH8xB5xBB92x"
+        )
         check_extent(width, height, frames)
         if bits not in (8, 16, 32):
             raise damaged(f"it claims {bits} bits a pixel")
         composes_groups = bool(self._flags & _COMPOSE_GROUPS)
-        self.document = AsepriteFile((width, height), bits // 8, clear, composes_groups)
+        self.document = AsepriteFile(
+            (width, height), bits // 8, clear, composes_groups, aspect_of(*pixel)
+        )
         self._groups: list[int] = []
         self._extensions: dict[int, str] = {}
         # The user data of what the last chunk described, which the next chunks fill in turn.

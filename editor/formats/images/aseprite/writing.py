@@ -74,7 +74,8 @@ class AsepriteOutput(LayeredOutput):
         if palette is None or not len(palette):
             colors = main_colors([frame.pixels for frame in self.strokes.art], _NEW_PALETTE)
             palette = as_pixels(words_of(*colors or ("black",)) | OPAQUE)
-        fields = len(sprite.frames), *self.size, 32, 1, 100, len(palette), 1, 1, 0, 0, 16, 16
+        pixel = sprite.traits.aspect or (1, 1)
+        fields = len(sprite.frames), *self.size, 32, 1, 100, len(palette), *pixel, 0, 0, 16, 16
         header = Chunk.of(0, "4xHHHHHIH12xHBBhhHH84x", 0xA5E0, *fields)
         durations = [min(max(1, round(frame.duration)), 0xFFFF) for frame in sprite.frames]
         file = ChunkFile(header, durations, [[] for _ in durations])
@@ -97,8 +98,6 @@ class AsepriteOutput(LayeredOutput):
             ]
         ):
             self.notices.append(Notice("user data is left out"))
-        if any(frame.deep is not None for frame in sprite.frames):
-            self.note("16 bits a channel are reduced to 8")
         return file.to_bytes()
 
 

@@ -12,7 +12,13 @@ from editor.core.limits import check_size
 from editor.core.pixels import Pixels, as_words
 from editor.formats.images.animation import USUAL_DURATION, Disposal, Screen
 from editor.formats.images.pillow_internals import decode_into
-from editor.formats.images.samples import check_extent, cut_short, look_up, opaque_palette
+from editor.formats.images.samples import (
+    aspect_of,
+    check_extent,
+    cut_short,
+    look_up,
+    opaque_palette,
+)
 from editor.formats.images.table import XMP
 from editor.sprite.model import Frame, Rect, Size, Sprite, Traits
 
@@ -31,6 +37,7 @@ XMP_END = bytes([1, *range(255, -1, -1), 0])
 SHORTEST_DELAY = 2
 """In hundredths of a second. Browsers take anything less for no time given."""
 HAS_PALETTE = 0x80
+ASPECT_BIAS, ASPECT_UNIT = 15, 64
 _OTHER_LOOP_START = b"!\xff\x0bANIMEXTS1.0\3\1"
 _INTERLACED = 0x40
 _DISPOSALS = {2: Disposal.CLEAR, 3: Disposal.RESTORE, 4: Disposal.RESTORE}
@@ -56,6 +63,7 @@ class _Blocks:
     patches: tuple[_Subimage, ...]
     text: tuple[tuple[str, str], ...]
     has_trailer: bool
+    aspect: Size | None
 
 
 def measure(file: BinaryIO) -> tuple[int, int, int]:
@@ -73,7 +81,7 @@ def decode(data: bytes) -> Sprite:
     if first.transparent is not None:
         palette = np.resize(palette, (max(len(palette), first.transparent + 1), 4))
         palette[first.transparent, 3] = 0
-    traits = Traits(palette=palette, text=blocks.text)
+    traits = Traits(palette=palette, aspect=blocks.aspect, text=blocks.text)
     notes = () if blocks.has_trailer else ("it has no end mark: check that no frame is missing",)
     return Sprite(tuple(_play(blocks)), plays=blocks.plays, traits=traits, notes=notes)
 
@@ -86,7 +94,7 @@ def _read_blocks(data: bytes) -> _Blocks:
 
 
 def _read(data: bytes) -> _Blocks:
-    _, width, height, flags, _, _ = SCREEN.unpack_from(data)
+    _, width, height, flags, _, ratio = SCREEN.unpack_from(data)
     palette, at = _color_table(data, SCREEN.size, flags)
     plays, patches, text, control, frame_end = 1, [], [], (0, 0, 0), 0
     # Some programs stop after the last frame, without the trailer.
@@ -115,7 +123,8 @@ def _read(data: bytes) -> _Blocks:
         x, y, across, down = patches[0].rect
         width, height = max(width, x + across), max(height, y + down)
     decoded = tuple((keyword, value.decode(errors="replace")) for keyword, value in text)
-    return _Blocks((width, height), palette, plays, tuple(patches), decoded, at < len(data))
+    aspect = aspect_of(ratio and ratio + ASPECT_BIAS, ASPECT_UNIT)
+    return _Blocks((width, height), palette, plays, tuple(patches), decoded, at < len(data), aspect)
 
 
 def _patch(

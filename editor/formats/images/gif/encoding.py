@@ -9,6 +9,8 @@ from PIL import Image
 from editor.core.pixels import OPAQUE, VISIBLE, Pixels, Words, as_pixels, as_words
 from editor.formats.images.animation import in_steps
 from editor.formats.images.gif.decoding import (
+    ASPECT_BIAS,
+    ASPECT_UNIT,
     COMMENT_START,
     CONTROL,
     CONTROL_START,
@@ -44,7 +46,11 @@ def _blocks(sprite: Sprite) -> Iterator[bytes]:
     shared = _index(frames, sprite.traits.palette)
     flags, table = _color_table(shared.palette) if shared else (0, b"")
     background = (_transparent(shared.palette) if shared else None) or 0
-    yield SCREEN.pack(b"GIF89a", *size, flags | _EIGHT_BIT_COLOR, background, 0) + table
+    aspect = sprite.traits.aspect
+    ratio = (
+        min(max(round(aspect[0] / aspect[1] * ASPECT_UNIT) - ASPECT_BIAS, 1), 255) if aspect else 0
+    )
+    yield SCREEN.pack(b"GIF89a", *size, flags | _EIGHT_BIT_COLOR, background, ratio) + table
     if sprite.plays != 1 and len(frames) > 1:
         repeats = min(sprite.plays and sprite.plays - 1, 0xFFFF)
         yield LOOP_START + repeats.to_bytes(2, "little") + b"\0"

@@ -10,7 +10,7 @@ from deflate import crc32
 
 from editor.core.errors import RimlineError
 from editor.core.pixels import Pixels
-from editor.formats.images.samples import cut_short
+from editor.formats.images.samples import aspect_of, cut_short
 from editor.sprite.model import Traits
 
 Chunk = tuple[bytes, memoryview]
@@ -67,13 +67,13 @@ def chunk(kind: bytes, body: bytes | bytearray, prefix: bytes = b"") -> list[byt
 def read_traits(chunks: Sequence[Chunk], palette: Pixels | None) -> Traits:
     found = dict(reversed(chunks))
     carried = [(kind, bytes(body)) for kind, body in chunks if _is_carried(kind)]
-    dpi = None
+    dpi = aspect = None
     if len(density := found.get(b"pHYs", b"")) == 9:
         across, down, in_metres = struct.unpack(">IIB", density)
         if in_metres:
             dpi = (across / _INCHES_A_METRE, down / _INCHES_A_METRE)
         else:
-            carried.append((b"pHYs", bytes(density)))
+            aspect = aspect_of(down, across)
     if background := _read_background(found, palette):
         carried.append((b"bKGD", background))
     return Traits(
@@ -81,6 +81,7 @@ def read_traits(chunks: Sequence[Chunk], palette: Pixels | None) -> Traits:
         gamma=int.from_bytes(found.get(b"gAMA", b"")[:4]) / 100_000 or None,
         dpi=dpi,
         palette=palette,
+        aspect=aspect,
         png_chunks=tuple(carried),
         text=tuple(_read_text(chunks)),
     )
@@ -101,7 +102,11 @@ def trait_chunks(
     if traits.gamma:
         yield b"gAMA", _number(traits.gamma * 100_000)
     if traits.dpi:
-        yield b"pHYs", b"".join(_number(each * _INCHES_A_METRE) for each in traits.dpi) + b"\1"
+        wide, tall = traits.aspect or (1, 1)
+        dpi = traits.dpi[0] * tall / wide, traits.dpi[1]
+        yield b"pHYs", b"".join(_number(each * _INCHES_A_METRE) for each in dpi) + b"\1"
+    elif traits.aspect:
+        yield b"pHYs", struct.pack(">IIB", *traits.aspect[::-1], 0)
     for kind, body in traits.png_chunks:
         if kind == b"grAb" and pivot:
             yield kind, OFFSETS.pack(*(max(-_MOST, min(round(each), _MOST)) for each in pivot))

@@ -30,6 +30,7 @@ from editor.formats.images.layers import (
 )
 from editor.formats.images.pillow import dpi_of, to_pixels
 from editor.formats.images.samples import (
+    aspect_of,
     check_extent,
     cut_short,
     deep_frame,
@@ -38,6 +39,7 @@ from editor.formats.images.samples import (
     opaque_palette,
     strips,
 )
+from editor.formats.images.table import THE_XMP, THUMBNAIL
 from editor.sprite.model import Frame, LayerSplit, Sprite, Traits
 
 logging.getLogger("psd_tools").addHandler(logging.NullHandler())
@@ -64,6 +66,9 @@ _EFFECTS = (
     Tag.OBJECT_BASED_EFFECTS_LAYER_INFO_V1,
 )
 """psd-tools needs SciPy for strokes, shadows and gradients, and Rimline does not ship it."""
+THUMBNAILS = 1033, 1036
+_OMITTED = {THE_XMP: (Resource.XMP_METADATA,), THUMBNAIL: THUMBNAILS}
+"""Photoshop's XMP lists the file's history and the words of its text layers."""
 
 
 def measure(file: BinaryIO) -> tuple[int, int, int]:
@@ -111,6 +116,9 @@ def draw(
         backdrop=_backdrop(psd, bases, frame.pixels),
         traits=_traits(psd),
         notes=(*depth_notes(psd.depth, 8 if frame.deep is None else 16), *notes),
+        omitted=tuple(
+            what for what, keys in _OMITTED.items() if any(map(psd.image_resources.get, keys))
+        ),
     )
     exif = read_exif(psd.image_resources.get_data(Resource.EXIF_DATA_1) or b"")
     exif.pop(ExifTags.Base.Orientation, None)  # Photoshop has applied it.
@@ -291,4 +299,5 @@ def _traits(psd: PSDImage) -> Traits:
     profile = None if psd.depth == _LINEAR else psd.image_resources.get_data(Resource.ICC_PROFILE)
     density = psd.image_resources.get_data(Resource.RESOLUTION_INFO)
     dpi = density and dpi_of((density.horizontal / 0x10000, density.vertical / 0x10000))
-    return Traits(profile or None, dpi=dpi)
+    aspect = aspect_of(psd.image_resources.get_data(Resource.PIXEL_ASPECT_RATIO) or 0, 1)
+    return Traits(profile or None, dpi=dpi, aspect=aspect)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from io import BytesIO
 from itertools import count, groupby
+from operator import truediv
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ from editor.core.pixels import Words, as_pixels, as_words
 from editor.formats.images.layered import LayeredOutput, Seat, grouped
 from editor.formats.images.layers import hidden_layers
 from editor.formats.images.psd import drawing, editing, tree
+from editor.formats.images.psd.drawing import THUMBNAILS
 from editor.formats.images.psd.group import parted, set_resource, store
 from editor.formats.images.psd.tree import Node, walk
 from editor.formats.images.regeneration import Group, GroupLayer, Mark
@@ -37,7 +39,6 @@ CANVAS = "Rimline canvas"
 """A group whose mask hides the art that lay off the canvas before that grew."""
 
 _ABOUT_CHANNELS = 1006, 1007, 1045, 1053, 1077
-_THUMBNAILS = 1033, 1036
 
 
 class PsdOutput(LayeredOutput):
@@ -140,8 +141,10 @@ class PsdOutput(LayeredOutput):
             set_resource(psd, Resource.RESOLUTION_INFO, density)
         if traits.icc_profile:
             set_resource(psd, Resource.ICC_PROFILE, traits.icc_profile)
-        if self.sprite.frames[0].deep is not None:
-            self.note("16 bits a channel are reduced to 8")
+        if traits.aspect:
+            set_resource(
+                psd, Resource.PIXEL_ASPECT_RATIO, struct.pack(">Id", 2, truediv(*traits.aspect))
+            )
         layers = self.flat_layers().items()
         tree.write_tree(psd, [tree.pixel_layer(n, own[0], psd.header) for n, own in layers], True)
         return PSDImage(psd)
@@ -262,5 +265,5 @@ def _set_merged(psd: PSD, picture: Words, extras: list[bytes]) -> None:
     psd.image_data = ImageData(Compression.RLE if psd.header.depth == 8 else Compression.RAW)
     psd.image_data.set_data(channels, psd.header)
     set_resource(psd, Resource.VERSION_INFO, VersionInfo(1, True, "Rimline", "Rimline"))
-    for key in _THUMBNAILS:
+    for key in THUMBNAILS:
         psd.image_resources.pop(key, None)

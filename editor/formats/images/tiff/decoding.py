@@ -51,6 +51,8 @@ def decode(data: bytes) -> Sprite:
         return TiffImageFile(BytesIO(_with_alpha_named(data, unnamed) if unnamed else data))
 
     stills = [_page(data, number, tags, by_pillow) for number, tags in pages.items()]
+    if len(pages) < len([*_directories(BytesIO(data))]):
+        stills[0] = replace(stills[0], omitted=(*stills[0].omitted, "its thumbnails and masks"))
     if len(stills) == 1:
         return stills[0]
     return Sprite(
@@ -93,6 +95,12 @@ def _page(
 
 def _pages(file: BinaryIO) -> Iterator[tuple[int, Directory]]:
     """Each page's number and tags, without thumbnails and masks."""
+    for number, tags in enumerate(_directories(file)):
+        if not (number and tags.get(Tag.NewSubfileType, 0) & _THUMBNAIL_OR_MASK):
+            yield number, tags
+
+
+def _directories(file: BinaryIO) -> Iterator[Directory]:
     head = file.read(16)
     order, seen = head[:2], set[int]()
     head = b"II+\0" + head[4:] if b"+" in head[2:4] else head[:8]  # Pillow knows one BigTIFF mark.
@@ -104,8 +112,7 @@ def _pages(file: BinaryIO) -> Iterator[tuple[int, Directory]]:
         tags.load(file)
         if tags.next < 0:
             raise cut_short()
-        if not (seen and tags.get(Tag.NewSubfileType, 0) & _THUMBNAIL_OR_MASK):
-            yield len(seen), tags
+        yield tags
         seen.add(at)
         at = tags.next
 

@@ -214,8 +214,10 @@ def _write(attempt: _Attempt) -> Exported:
         publish, sources=order.files, overwrite=attempt.consent, origin=order.origin.token
     )
     stem, suffix = split_any_name(target.name)
+    scales = [*order.snapshot.recipe.at_each_scale()]
     written = [
-        write(output, target.with_name(each + suffix)) for each, output in order.outputs(stem)
+        write(output, target.with_name(each + suffix), scale=scale, scales=scales)
+        for scale, (each, output) in zip(scales, order.outputs(stem), strict=True)
     ]
     paths, notices = zip(*written, strict=True)
     return Exported(sum(paths, ()), sum(notices, ()))
