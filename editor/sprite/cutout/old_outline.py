@@ -14,7 +14,7 @@ import numpy as np
 from editor.core.pixels import RGB, Pixels, as_pixels, as_words
 from editor.sprite.cutout.background import Background, difference
 from editor.sprite.cutout.regions import Mask, Places, Regions, grown, runs_of
-from editor.sprite.cutout.unmixing import Edge, is_anti_aliased, unmixed
+from editor.sprite.cutout.unmixing import Edge, faintest, is_anti_aliased, unmixed
 
 Rgb = tuple[int, ...]
 Brush = tuple[float, str]
@@ -52,6 +52,8 @@ class OldOutline:
     """Whether its outer edge is anti-aliased."""
     mixed: bool
     """Whether its inner edge is."""
+    veiled: bool = False
+    """Whether it runs on under faint art, such as a shadow."""
 
 
 class _Parts:
@@ -86,7 +88,12 @@ def without_outline(pixels: Pixels, outline: OldOutline) -> Pixels:
         gone |= grown(gone, 2) & parts.outside
     background = Background.flat(outline.ink.rgb)
     edge = Edge(2 * outline.mixed, _SOFT_TOLERANCE / 2)
-    return unmixed(pixels, ~gone[1:-1, 1:-1], background.contrast(pixels), background, edge)
+    result = unmixed(pixels, ~gone[1:-1, 1:-1], background.contrast(pixels), background, edge)
+    if outline.veiled:
+        band = (parts.art & grown(parts.outside, *outline.brush))[1:-1, 1:-1]
+        faint = faintest(pixels[band], outline.ink.rgb)
+        result[band] = np.where(faint[:, 3:] < outline.ink.solid, faint, result[band])
+    return result
 
 
 def _find(images: Sequence[Pixels], given: Rgb | None, solid: int) -> OldOutline | None:
@@ -97,13 +104,15 @@ def _find(images: Sequence[Pixels], given: Rgb | None, solid: int) -> OldOutline
     rgb = given or tuple(int(colors[counts.argmax()]).to_bytes(3, "little"))
     apart = difference(rim, np.array([*rgb, 0], np.uint8))
     near = apart <= _NEAR
-    if not near.any() or (given is None and near.mean() < 0.5):
+    veiled = _may_be_veiled(rim, rgb, solid)
+    if not near.any() or (given is None and not veiled and near.mean() < 0.5):
         return None
     soft = bool(np.mean(rim[near, 3] < rim[near, 3].max()) > 0.3)
     painted = soft or len(rim) > _PAINTED_RIM * len(images)
     mixed = painted and is_anti_aliased(images, rgb)
     mixed = mixed or (not soft and _has_soft_edge_inside(images, rgb))
-    tolerance = int(np.percentile(apart[near], 90, method="lower"))
+    mixed = mixed and (painted or not (veiled and apart.any()))
+    tolerance = 0 if veiled else int(np.percentile(apart[near], 90, method="lower"))
     ink = Ink(rgb, _SOFT_TOLERANCE if mixed else tolerance, solid)
     parts = [_Parts(pixels, ink) for pixels in images]
     across, down = (np.concatenate([_widths(each, way) for each in parts]) for way in (False, True))
@@ -114,16 +123,16 @@ def _find(images: Sequence[Pixels], given: Rgb | None, solid: int) -> OldOutline
     width = int(np.bincount(np.concatenate([across, down])).argmax())
     even = soft and width > 2 and not _misfit(parts, (width - 1.5, "round"))[0]
     even = even and not _misfit(parts, (width + 2, "round"))[1]
-    if not (given or even or _is_a_line(images, parts, rgb, width)):
+    if not (given or even or _is_a_line(images, parts, rgb, width, veiled)):
         return None
     brushes = [(width + soft / 2, "round"), (width, "square")]
     brush = min(brushes, key=lambda brush: sum(_misfit(parts, brush)))
-    return OldOutline(ink, brush, even and max(rgb) >= _DARK, soft, mixed)
+    return OldOutline(ink, brush, (even and max(rgb) >= _DARK) or veiled, soft, mixed, veiled)
 
 
 def _outline_of(parts: _Parts, outline: OldOutline) -> Mask:
     (width, _), rgb, ink = outline.brush, outline.ink.rgb, parts.ink
-    if outline.exact and max(rgb) - min(rgb) >= 128:  # Eyes and lines are seldom vivid.
+    if outline.exact and _is_vivid(rgb):  # Eyes and lines are seldom vivid.
         return ink
     slack = 1.5 * width + (width >= 2) / 2
     band = ink & grown(parts.outside, *outline.brush)
@@ -141,6 +150,21 @@ def _outline_of(parts: _Parts, outline: OldOutline) -> Mask:
     # Feet and antennae drawn in the outline's colour are too far from the rest to be its outline.
     limbs = ink & ~grown(parts.art | lines, slack + 1)
     return ink & ~lines & ~grown(limbs, slack + 1)
+
+
+def _may_be_veiled(rim: Pixels, rgb: Rgb, solid: int) -> bool:
+    """Whether a hard line of that colour runs all the way round, some of it under faint art.
+
+    Over a dark line, such art cannot be told from the sprite's own dark colours.
+    """
+    is_bare = (rim[:, :3] == rgb).all(axis=1)
+    shows = _is_vivid(rgb) or (max(rgb) >= _DARK and not is_bare.all())
+    is_hard = (rim[:, 3] == 255).all() and is_bare.mean() > 0.25
+    return bool(shows and is_hard and (faintest(rim, rgb)[:, 3] < solid).all())
+
+
+def _is_vivid(rgb: Rgb) -> bool:
+    return max(rgb) - min(rgb) >= 128
 
 
 def _has_faint_pixels(pixels: Pixels) -> bool:
@@ -205,7 +229,9 @@ def _fitting_brush(
     return min(fits, key=lambda fit: fit[0], default=None)
 
 
-def _is_a_line(images: Sequence[Pixels], parts: Sequence[_Parts], rgb: Rgb, width: int) -> bool:
+def _is_a_line(
+    images: Sequence[Pixels], parts: Sequence[_Parts], rgb: Rgb, width: int, veiled: bool
+) -> bool:
     """Whether the ink is a thin line that stands out around the art, and not a body's colour."""
     along = rim = whole = art = ink = 0
     beside = []
@@ -219,5 +245,6 @@ def _is_a_line(images: Sequence[Pixels], parts: Sequence[_Parts], rgb: Rgb, widt
     lighter = np.median(as_pixels(np.concatenate(beside))[:, :3].mean(axis=1)) - np.mean(rgb)
     dark, white = np.mean(rgb) < _DARK, min(rgb) > 255 - _NEAR
     stands_out = (dark and lighter > _NEAR) or (white and lighter < -2 * _NEAR)
+    stands_out = stands_out or (veiled and _is_vivid(rgb))
     thin = width <= max(2, math.sqrt(whole) / 7) and ink <= 3 * art
     return thin and along >= 0.6 * rim and bool(stands_out)

@@ -232,9 +232,25 @@ def _unmix(mixes: Pixels, inner: Pixels, behind: Floats, edge: Edge) -> Pixels:
     else:
         alpha = _projection(mix, full)
         # No less than leaves a colour that exists, so on the old background nothing changes.
-        room = np.where(mix > 0, 255 - behind, behind)
-        alpha = np.maximum(alpha, (abs(mix) / np.maximum(room, 1)).max(axis=1)).clip(0, 1)
-    result = np.empty_like(mixes)
+        alpha = np.maximum(alpha, _least_alpha(mix, behind)).clip(0, 1)
+    return _colors(mix, behind, alpha)
+
+
+def faintest(mixes: Pixels, rgb: Sequence[int]) -> Pixels:
+    """The faintest pixels that look like these, (count, 4), when they lie over that colour."""
+    behind = np.array(rgb, np.float32)
+    mix = mixes[:, :3] - behind
+    return _colors(mix, behind, _least_alpha(mix, behind))
+
+
+def _least_alpha(mix: Floats, behind: Floats) -> Floats:
+    room = np.where(mix > 0, 255 - behind, behind)
+    least: Floats = (abs(mix) / np.maximum(room, 1)).max(axis=1)
+    return least
+
+
+def _colors(mix: Floats, behind: Floats, alpha: Floats) -> Pixels:
+    result = np.empty((len(mix), 4), np.uint8)
     result[:, :3] = (behind + mix / np.maximum(alpha, 1e-3)[:, None]).clip(0, 255).round()
     result[:, 3] = (alpha * 255).round()
     return result

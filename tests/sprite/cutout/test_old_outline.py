@@ -54,6 +54,22 @@ def test_eyes_and_a_belt_of_the_outlines_colour_stay(shape, width):
     assert all(y == 5 and x in (0, 15) for y, x in differing)
 
 
+@pytest.mark.parametrize("width", [1, 2])
+@pytest.mark.parametrize("color", ["white", "#ff00ff"])
+def test_a_shadow_that_lay_over_the_outline_comes_back(color, width):
+    art = np.zeros((16, 20, 4), np.uint8)
+    art[9:, 4:] = 0, 0, 0, 90
+    art[:12, :12] = COLORS["f"]
+    result, art = outlined(art, width=width, color=color)
+    assert np.array_equal(removed(result), art)
+
+
+def test_a_filled_pinhole_cannot_be_told_from_an_eye_and_stays():
+    holed, eyed = (outlined(drawn(f"ooooo ooooo oo{each}oo ooooo ooooo")) for each in ".#")
+    assert np.array_equal(holed[0], eyed[0])
+    assert np.array_equal(removed(holed[0]), eyed[1])
+
+
 def test_where_the_outline_is_open_the_art_stays():
     art = drawn(".######. #oooooo# #oo##oo# #oooooo# #oooooo# .#f##f#. .#f##f#.")
     kept = drawn("........ .oooooo. .oo##oo. .oooooo. .oooooo. ..f..f.. ..f..f..")
