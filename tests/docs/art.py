@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw, ImageFilter
 from editor import Style, outline
 from editor.cli.main import run_command
 from editor.core.folders import resource
+from tests.formats.images import aseprite_files as ase
 
 
 def owl():
@@ -36,13 +37,46 @@ def outlined_wizard():
     return Image.fromarray(outline(np.asarray(wizard()), Style()))
 
 
-def wizards():
+def wizards(spacing=0, margin=0):
     """A sheet whose cells leave no room."""
     one = tight_wizard()
-    sheet = Image.new("RGBA", (one.width * 2, one.height))
-    sheet.paste(one)
-    sheet.paste(one, (one.width, 0))
+    sheet = Image.new("RGBA", (2 * (one.width + margin) + spacing, one.height + 2 * margin))
+    sheet.paste(one, (margin, margin))
+    sheet.paste(one, (margin + one.width + spacing, margin))
     return sheet
+
+
+def _hop():
+    return [wizard().crop((0, -6 + height, 32, 34 + height)) for height in (0, 2, 5)]
+
+
+def layered_wizard(folder):
+    shadow = Image.new("RGBA", (32, 40))
+    ImageDraw.Draw(shadow).ellipse((2, 33, 29, 39), "#283040")
+    frames = [[ase.cel(0, np.asarray(shadow)), ase.cel(1, np.asarray(each))] for each in _hop()]
+    tags = ase.tags(("idle", 0, 0, 0, 0), ("hop", 1, 2, 0, 0))
+    frames[0][:0] = ase.layer("shadow"), ase.layer("body"), tags
+    (folder / "wizard.aseprite").write_bytes(ase.document((32, 40), *frames))
+    return folder / "wizard.aseprite"
+
+
+def numbered_wizards(folder):
+    (folder / "hop").mkdir()
+    for number, frame in enumerate(_hop()):
+        frame.save(folder / f"hop/hop_{number}.png")
+    return folder / "hop"
+
+
+def packed_wizards(folder):
+    one = tight_wizard()
+    page, lines = Image.new("RGBA", (6 * one.width, one.height)), ["page.png"]
+    for index in range(6):
+        page.paste(one, (index * one.width, 0))
+        page.putpixel((index * one.width + one.width // 2, 3), (230 + index, 70, 70, 255))
+        lines += f"wizard{index}", f"bounds: {index * one.width}, 0, {one.width}, {one.height}"
+    page.save(folder / "page.png")
+    (folder / "page.atlas").write_text("\n".join(lines))
+    return folder / "page.atlas"
 
 
 def _drawn(size, draw):

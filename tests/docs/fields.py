@@ -3,12 +3,14 @@
 import sys
 import tempfile
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageSequence
 
 from editor import Stroke, Style
+from editor.cli.main import run_command
 from editor.core.folders import resource
 from editor.formats.models import read_model
 from editor.gl.context import offscreen
@@ -21,7 +23,7 @@ from editor.sprite.model import Frame, Sprite
 from editor.sprite.options import SpriteOptions
 from editor.sprite.prepare import Source
 from tests.docs import art
-from tests.docs.strips import on_canvas, save, strip, zoomed
+from tests.docs.strips import on_canvas, save, side_by_side, strip, zoomed
 
 
 def painted(image, style, options=None):
@@ -31,7 +33,7 @@ def painted(image, style, options=None):
 
 
 def caption(declared, value):
-    words = {None: "none", True: "on", False: "off"}
+    words = {None: "all" if declared.name == "layers" else "none", True: "on", False: "off"}
     is_word = value is None or isinstance(value, bool)
     label = "Premultiplied" if declared.name == "premultiplied" else declared.label
     return f"{label}: {words[value] if is_word else value}"
@@ -85,10 +87,7 @@ class ModelFigure:
     def _result(self, declared, value):
         side = 192 // self.zoom
         flags = f"--size {side}x{side} --yaw 25 --pitch 12 {self.flags}".split()
-        if value is True:
-            flags.append(declared.flag)
-        elif value is not None and value is not False:
-            flags.append(f"{declared.flag}={value}")
+        flags += _flags(declared, value)
         with tempfile.TemporaryDirectory() as folder:
             for name, image in _textures().items():
                 if any(flag.endswith(name) for flag in flags):
@@ -121,6 +120,45 @@ class HiddenFigure:
         return panels
 
 
+@dataclass
+class FileFigure:
+    """A field that is about a whole file, through the command line. It shows every frame."""
+
+    write: object
+    """Makes the source in a folder, and gives its path."""
+    values: tuple
+    flags: str = ""
+    zoom: int = 3
+
+    def panels(self, name):
+        declared = {**SpriteOptions.declared(), **BakeOptions.declared()}[name]
+        return [(caption(declared, each), self._result(declared, each)) for each in self.values]
+
+    def _result(self, declared, value):
+        with tempfile.TemporaryDirectory() as folder:
+            source, out = self.write(Path(folder)), Path(folder, "out")
+            command = "render" if source.suffix == ".glb" else "export"
+            flags = [*self.flags.split(), *_flags(declared, value)]
+            assert not run_command([command, str(source), "-o", f"{out}/", *flags])
+            pictures = (each for each in sorted(out.iterdir()) if each.suffix in (".png", ".apng"))
+            frames = [
+                zoomed(frame.convert("RGBA"), self.zoom)
+                for picture in pictures
+                for frame in ImageSequence.Iterator(Image.open(picture))
+            ]
+        return side_by_side([*map(on_canvas, frames)])
+
+
+def _flags(declared, value):
+    if value is None or isinstance(value, bool):
+        return [declared.flag] * bool(value)
+    return [f"{declared.flag}={value}"]
+
+
+def _robot(_):
+    return resource("demo", "Robot.glb")
+
+
 def _textures():
     y, x = np.mgrid[:256, :256] * np.pi / 16
     normals = np.dstack([0.6 * np.sin(x * 2), 0.6 * np.sin(y), np.ones_like(x)])
@@ -148,6 +186,8 @@ _SHADOW = {"color": "#000000b0", "width": 0, "offset": (12, 14)}
 _PAPER = {"shows_source": True, "color": "black", "width": 4}
 _CELL = "{}x{}".format(*art.tight_wizard().size)
 _SHEET = {"draw": art.wizards, "zoom": 4, "width": 2, "color": "white"}
+_WHITE = "--color white"
+_BAKE = "--preset pixel-art --size 40x48 --pitch 15"
 _RIM = "--highlight rim"
 
 FIGURES = {
@@ -201,6 +241,13 @@ FIGURES = {
     "grid": _sized(None, _CELL, **_SHEET),
     "cells": _sized("all", "1", grid=_CELL, **_SHEET),
     "keep_layout": _sized(False, True, grid=_CELL, **_SHEET),
+    "spacing": _sized(0, 8, grid=_CELL, **_SHEET | {"draw": partial(art.wizards, 8), "zoom": 3}),
+    "margin": _sized(0, 6, grid=_CELL, **_SHEET | {"draw": partial(art.wizards, 0, 6), "zoom": 3}),
+    "layers": FileFigure(art.layered_wizard, (None, "body"), f"{_WHITE} --tag idle", 5),
+    "hide": FileFigure(art.layered_wizard, (None, "shadow"), f"{_WHITE} --tag idle", 5),
+    "tag": FileFigure(art.layered_wizard, (None, "hop"), f"{_WHITE} --format apng"),
+    "sequence": FileFigure(art.numbered_wizards, (False, True), f"{_WHITE} --width 2 --ground"),
+    "max_page": FileFigure(art.packed_wizards, (None, 64), _WHITE, 2),
     "bleed": _pixel(False, True, width=0, padding=10, zoom=3),
     "outline_only": _pixel(False, True, color="white"),
     "highlight": ModelFigure(("none", "rim", "outline", "both"), ""),
@@ -230,6 +277,13 @@ FIGURES = {
     "hard_edges": ModelFigure((False, True), zoom=3),
     "yaw": ModelFigure((0, 45, 90)),
     "pitch": ModelFigure((0, 30, 60)),
+    "size": FileFigure(_robot, ("24x24", "48x48"), "--preset pixel-art"),
+    "directions": FileFigure(_robot, (1, 4), f"{_BAKE} --format apng", 2),
+    "fps": FileFigure(_robot, (2, 4), f"{_BAKE} --clip Walk --yaw 60 --format apng", 2),
+    "turntable": FileFigure(_robot, (False, True), f"{_BAKE} --fps 2", 2),
+    "pixels_per_unit": FileFigure(_robot, (10, 20), _BAKE),
+    "pivot": FileFigure(_robot, ("20,44", "12,30"), f"{_BAKE} --pixels-per-unit 10"),
+    "normals": FileFigure(_robot, (False, True), _BAKE),
     "roll": ModelFigure((0, 45)),
     "ortho": ModelFigure((False, True), "--highlight none --pitch 30", "Cube"),
 }

@@ -23,6 +23,13 @@ def on_canvas(image):
     return Image.alpha_composite(Image.new("RGBA", image.size, CANVAS), image)
 
 
+def side_by_side(images, gap=8):
+    row = Image.new("RGBA", (sum(i.width + gap for i in images), max(i.height for i in images)))
+    for index, image in enumerate(images):
+        row.paste(image, (sum(each.width + gap for each in images[:index]), 0))
+    return row
+
+
 def strip(panels, columns=None):
     """`panels` are pairs of a caption and an image."""
     columns = columns or len(panels)

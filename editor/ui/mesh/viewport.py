@@ -1,10 +1,11 @@
-"""The 3D view, which draws only when told that something changed, and the mouse in it."""
+"""The 3D view, which draws only when told that something changed, and the mouse and keys in it."""
 
 import sys
 
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
 from PySide6.QtGui import (
     QHideEvent,
+    QKeyEvent,
     QMouseEvent,
     QOffscreenSurface,
     QOpenGLContext,
@@ -24,8 +25,11 @@ from editor.ui.mesh.settings import ViewOptions
 from editor.ui.mesh.steering import Steering
 from editor.ui.shell.undo import State
 from editor.ui.widgets.color import Eyedropper
+from editor.ui.widgets.keyboard import ARROWS, way_of
 
 _DEGREES_A_PIXEL = 0.4
+_KEY_PIXELS = 12.5
+_KEY_NOTCHES = {"+": 1, "=": 1, "-": -1}
 _ZOOM_A_NOTCH = 1.15
 _PAUSE_MS = 300
 _LEFT = Qt.MouseButton.LeftButton
@@ -98,6 +102,8 @@ class SceneView(QOpenGLWidget):
 
 
 class Viewport(SceneView):
+    own_keys = ARROWS
+
     def __init__(
         self, document: MeshDocument, images: MapLoader, options: State[ViewOptions]
     ) -> None:
@@ -111,7 +117,9 @@ class Viewport(SceneView):
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._keep_clear)
         self.setMouseTracking(True)
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName("Model")
+        self.setAccessibleDescription("The arrow keys orbit, or pan with Shift; + and - zoom")
         self.setMinimumSize(160, 120)
         self.eyedropper.armed_changed.connect(self._show_armed)
         for signal in (document.selected, options.changed):
@@ -138,7 +146,7 @@ class Viewport(SceneView):
             self._gesture = _gesture_of(event)
             self.pointer.leave()
         self._place = event.position()
-        self._drag(step.x(), step.y())
+        self._drag(self._gesture, step.x(), step.y())
         self._hover()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -164,6 +172,17 @@ class Viewport(SceneView):
         self.steering.jump(zoomed.panned(shift.x(), shift.y(), self.height()))
         self._pause.start()
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = way_of(event) * _KEY_PIXELS
+        if notches := _KEY_NOTCHES.get(event.text()):
+            self.steering.jump(self.steering.camera.zoomed(_ZOOM_A_NOTCH**notches))
+        elif not step.isNull():
+            self._drag("pan" if event.modifiers() & _SHIFT else "orbit", step.x(), step.y())
+        else:
+            event.ignore()
+            return
+        self._pause.start()
+
     def leaveEvent(self, event: QEvent) -> None:
         if not self._gesture:
             self._place = None
@@ -175,14 +194,14 @@ class Viewport(SceneView):
         self.leaveEvent(event)
         self.eyedropper.cancel()
 
-    def _drag(self, right: float, down: float) -> None:
+    def _drag(self, gesture: str, right: float, down: float) -> None:
         camera, style = self.steering.camera, self.document.style
         yaw, pitch = right * _DEGREES_A_PIXEL, down * _DEGREES_A_PIXEL
-        if self._gesture == "orbit":
+        if gesture == "orbit":
             self.steering.jump(camera.orbited(-yaw, pitch))
-        elif self._gesture == "pan":
+        elif gesture == "pan":
             self.steering.jump(camera.panned(right, down, self.height()))
-        elif self._gesture == "light":
+        elif gesture == "light":
             yaw = (style.light_yaw + yaw + 180) % 360 - 180
             pitch = min(max(style.light_pitch - pitch, -90), 90)
             angles = {"light_yaw": round(yaw, 1), "light_pitch": round(pitch, 1)}

@@ -3,11 +3,21 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLayout, QScrollArea, QToolButton, QWidget
 
 ARROWS = Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down
+_WAYS = dict(zip(ARROWS, ((-1, 0), (1, 0), (0, -1), (0, 1)), strict=True))
+
+
+def way_of(event: QKeyEvent) -> QPointF:
+    """Where an arrow key points; for any other, nowhere."""
+    return QPointF(*_WAYS.get(Qt.Key(event.key()), (0, 0)))
+
+
+def is_by_keyboard(event: QFocusEvent) -> bool:
+    return event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 
 
 def tab_stops(widget: QWidget) -> Iterator[QWidget]:

@@ -119,6 +119,19 @@ def test_drags_orbit_pan_and_move_the_light(window, mesh, rest):
     assert mesh.document.style.light_yaw == -30
 
 
+def test_keys_orbit_pan_and_zoom(window, mesh):
+    steering = mesh.viewport.steering
+    start, target = steering.camera, np.array(steering.camera.target)
+    mesh.viewport.setFocus()
+    press(window, "Left")
+    assert steering.camera.yaw == pytest.approx(start.yaw + 5)
+    before = on_screen(mesh, target)
+    press(window, "Shift+Down")
+    assert on_screen(mesh, target) - before == pytest.approx((0, 12.5))
+    press(window, "+")
+    assert steering.camera.distance < start.distance
+
+
 def test_wheel_zooms_about_the_pointer(mesh):
     camera = mesh.viewport.steering.camera
     point = camera.axes[0] * camera.height / 3 + camera.target

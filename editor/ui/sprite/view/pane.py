@@ -1,18 +1,27 @@
-"""One pyqtgraph view of the world, and what the pointer does in it."""
+"""One pyqtgraph view of the world, and what the pointer and the keys do in it."""
 
 from math import floor
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QSizeF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import (
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPaintEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QApplication, QGraphicsView
 
 from editor.ui.sprite.preview.picture import Picture, Sight
 from editor.ui.sprite.view.camera import Camera
 from editor.ui.sprite.view.stage import Stage
+from editor.ui.widgets.keyboard import ARROWS, is_by_keyboard, way_of
 
 _WHEEL_STEP = 120
 _DIVIDER_REACH = 8
+_KEY_STEP, _LONG_KEY_STEP = 4, 48
 _PAN_BUTTONS = (Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton)
 
 
@@ -42,13 +51,20 @@ class Pane(pg.GraphicsView):
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.viewport().setAutoFillBackground(False)
         self.setAcceptDrops(False)
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName("Result" if stage.shows_result else "Original")
+        self.setAccessibleDescription("The arrow keys pan, and Enter clicks under the cross")
         camera.changed.connect(self.redraw)
 
     @property
     def sight(self) -> Sight:
         ratio = self.devicePixelRatioF()
         return Sight(self.camera.center, self.camera.zoom, QSizeF(self.size()) * ratio, ratio)
+
+    @property
+    def own_keys(self) -> tuple[Qt.Key, ...]:
+        """After a click in it, the arrow keys still step through a batch."""
+        return ARROWS if self.stage.is_aiming else ()
 
     def to_world(self, place: QPointF) -> QPointF:
         scale = self.devicePixelRatioF() / self.camera.zoom
@@ -97,6 +113,7 @@ class Pane(pg.GraphicsView):
         event.accept()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._aim(False)
         if event.button() in _PAN_BUTTONS:
             is_left = event.button() == Qt.MouseButton.LeftButton
             self._press = event.position()
@@ -128,6 +145,31 @@ class Pane(pg.GraphicsView):
 
     def leaveEvent(self, event: QEvent) -> None:
         self.hovered.emit(None)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() != Qt.FocusReason.ActiveWindowFocusReason:
+            self._aim(is_by_keyboard(event))
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        if event.reason() != Qt.FocusReason.ActiveWindowFocusReason:
+            self._aim(False)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        middle, way = QPointF(self.width(), self.height()) / 2, way_of(event)
+        if self.stage.is_aiming and not way.isNull():
+            is_long = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            pixel = self.camera.zoom / self.devicePixelRatioF()
+            step = max(pixel, _LONG_KEY_STEP if is_long else _KEY_STEP)
+            self.camera.pan(self._for_camera(-way * step))
+            self.hovered.emit(middle)
+        elif self.stage.is_aiming and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.clicked.emit(middle)
+        else:
+            event.ignore()
+
+    def _aim(self, is_aiming: bool) -> None:
+        self.stage.is_aiming = is_aiming
+        self.viewport().update()
 
     def _adapt(self) -> None:
         self.stage.ratio = self.devicePixelRatioF()

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from math import ceil
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QColorSpace, QPainter, QPen, QRegion, QTransform
 
 from editor.sprite.grid import Grid
@@ -66,6 +66,8 @@ class Stage(pg.GraphicsObject):
         self.look = look
         self.shows_result = shows_result
         self.is_alone = False
+        self.is_aiming = False
+        """Whether the keyboard points at its middle."""
         self.wipe: float | None = None
         """The share of the pane, from its left, that shows the original."""
         self.ratio = 1.0
@@ -178,6 +180,15 @@ class Stage(pg.GraphicsObject):
             _draw_caption(painter, "Result", pane, on_right=True)
         elif not self.is_alone and self.look.pictures.original:
             _draw_caption(painter, "Result" if self.shows_result else "Original", pane)
+        if self.is_aiming:
+            _draw_cross(painter, pane.center())
+
+
+def _draw_cross(painter: QPainter, middle: QPointF) -> None:
+    ways = QPointF(1, 0), QPointF(0, 1), QPointF(-1, 0), QPointF(0, -1)
+    for color, width in ("black", 4), (theme.ACCENT, 2):
+        painter.setPen(QPen(QColor(color), width))
+        painter.drawLines([QLineF(way * 5.0, way * 14.0).translated(middle) for way in ways])
 
 
 def _draw_divider(painter: QPainter, middle: QPointF) -> None:

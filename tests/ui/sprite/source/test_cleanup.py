@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 
 from editor import outline
 from tests.sprite.art import pixel_style
@@ -12,6 +13,7 @@ from tests.ui.sprite.source.test_source import Source, on_magenta
 @pytest.fixture
 def source(artist, settle):
     return Source(artist, settle)
+from tests.ui.driving import press
 
 
 def test_one_click_cuts_a_drawing_out_and_another_takes_out_a_hole(source, artist):
@@ -35,6 +37,20 @@ def test_one_click_cuts_a_drawing_out_and_another_takes_out_a_hole(source, artis
     assert alphas() == [0, 255, 0]
     source.click(source.panel.form.control("key_points").reset)
     assert alphas() == [0, 0, 0]
+
+
+def test_the_keyboard_takes_out_a_hole_too(source, artist):
+    ring = block(9, 2)
+    ring[5:8, 8:10] = 0
+    source.open(on_magenta(ring))
+    source.document.options.update(key="auto")
+    source.wait()
+    artist.press("F")
+    source.original.setFocus(Qt.FocusReason.TabFocusReason)
+    for keys in "Right", "Right", "Return":
+        press(source.original, keys)
+    source.wait()
+    assert source.document.options.value.key_points == ((8, 6),)
 
 
 def test_on_a_sheet_a_click_finds_the_hole_in_its_cell(source, artist):
