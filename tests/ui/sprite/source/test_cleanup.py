@@ -6,6 +6,7 @@ from editor import outline
 from tests.sprite.art import pixel_style
 from tests.sprite.cutout.made import face, flattened
 from tests.sprite.test_cleanup import multiplied
+from tests.ui.driving import press
 from tests.ui.sprite.artist import BLACK, RED, block, count, load
 from tests.ui.sprite.source.test_source import Source, on_magenta
 
@@ -13,7 +14,6 @@ from tests.ui.sprite.source.test_source import Source, on_magenta
 @pytest.fixture
 def source(artist, settle):
     return Source(artist, settle)
-from tests.ui.driving import press
 
 
 def test_one_click_cuts_a_drawing_out_and_another_takes_out_a_hole(source, artist):
