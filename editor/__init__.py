@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from editor.api import Stroke, Style, outline
 
 __all__ = ["Stroke", "Style", "outline"]
-__version__ = "0.1.1"
+__version__ = "0.2.0"
 
 
 def __getattr__(name: str) -> object:
