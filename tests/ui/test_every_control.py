@@ -147,6 +147,13 @@ def test_colour_width_and_precision_stay_in_view(window, audit):
         assert all(map(is_in_view, (stroke.color.hex, stroke.slider, stroke.precision)))
 
 
+def test_a_tall_window_does_not_stretch_the_pinned_rows(window, audit):
+    window.resize(1280, 1000)
+    audit()
+    holes = window.sprite_tab.style_panel.stroke.holes
+    assert holes.height() == holes.sizeHint().height()
+
+
 def test_the_panel_and_the_tab_key_follow_the_work(window):
     tab = window.sprite_tab
     art, stroke = tab.findChild(SourcePanel), tab.style_panel.stroke

@@ -23,7 +23,7 @@ from editor.sprite.premultiplied import premultiplied
 
 _FLAT = (128, 128, 255, 255)
 """The normal that faces the viewer."""
-_UNSLICED = "the art that it does not slice is left off the new image"
+_UNSLICED = "art that lies in none of its frames is left off the new image"
 _ENDING = re.compile(f"(?={'|'.join(f'{each}$' for each in NORMAL_MAP_ENDINGS)}|$)")
 
 

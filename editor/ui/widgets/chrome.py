@@ -186,6 +186,8 @@ class SidePanel(QFrame):
         column(self, body, footer, gap=0)
 
     def pin(self, widget: QWidget) -> None:
+        """It takes none of a tall window's spare room."""
+        widget.setSizePolicy(widget.sizePolicy().horizontalPolicy(), QSizePolicy.Policy.Maximum)
         self._body.insertWidget(self._body.count() - 1, widget)
 
     def add(self, widget: QWidget) -> None:

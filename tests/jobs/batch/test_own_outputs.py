@@ -110,11 +110,13 @@ def test_two_watches_of_one_folder_do_not_feed_each_other(art):
 
 
 def test_a_renamed_frame_is_a_change_and_its_old_output_goes(art, out):
-    frames(art, 1, 2)
+    frames(art, 1, 2, 4)
     export(job(art, out, options=SEQUENCE))
     (art / "run_02.png").rename(art / "run_03.png")
-    assert "removed run_02.png" in told(export(job(art, out, options=SEQUENCE)))
-    assert listing(out) == ["run_01.png", "run_03.png"]
+    outcomes = export(job(art, out, options=SEQUENCE))
+    assert "run_03.png" in written(outcomes)
+    assert "removed run_02.png" in told(outcomes)
+    assert listing(out) == ["run_01.png", "run_03.png", "run_04.png"]
 
 
 @pytest.mark.parametrize(("format", "left"), [(None, "02.png 03.png"), ("gif", "02.gif")])

@@ -120,3 +120,14 @@ def test_props_keep_their_size_and_a_rescaled_file_is_named(window, mesh, rest):
     assert mesh.banner.text == (
         "20mm-xyz-cube.stl has no units, and is shown at 0.134× its size to match the others"
     )
+
+
+def test_a_small_prop_with_units_is_not_enlarged(window, mesh, rest, tmp_path):
+    for name, scale in ("man.glb", 1), ("mug.glb", 0.05):
+        file = Gltf()
+        file.add("nodes", mesh=file.quad(), scale=[scale] * 3)
+        file.save(tmp_path / name)
+    window.open_paths([tmp_path / "man.glb", tmp_path / "mug.glb"])
+    rest()
+    assert [each.scale for each in mesh.document.objects] == [1, 1]
+    assert "has no units" not in mesh.banner.text
