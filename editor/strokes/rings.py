@@ -17,6 +17,8 @@ MITER_LIMIT = 4
 """Widths, past which a mitre is cut off."""
 CORNER_CONTEXT = 40
 """Pixels of contour that tell whether there is a corner."""
+LONG_FADE = 17
+"""Pixels, from which a fade is gentle enough to be measured a little loosely."""
 FADE_CONTEXT = 32
 """Pixels past its end from which a long fade may take a step."""
 
@@ -32,7 +34,7 @@ _MATTE = 7
 
 
 def is_wide(depth: float, is_thick: bool) -> bool:
-    """Whether the quadtree is quicker than the kernel, whose cost grows with a round brush."""
+    """Whether a matte is quicker than the kernel, whose cost grows with a round brush."""
     return depth > (24 if is_thick else 96)
 
 
@@ -114,6 +116,8 @@ class Ring:
         if self.fills or self.above or stroke.rounding or stroke.blur or stroke.sides != SIDES:
             return True
         if stroke.shape == "miter" or (stroke.color_end and stroke.gradient_angle is not None):
+            return True
+        if self.brush == "round" and self.smooth and stroke.softness + 1 >= LONG_FADE:
             return True
         if self.brush == "round" or (self.needs_colors and self.brush in _SLANTED):
             return is_wide(self.depth, self.is_thick)

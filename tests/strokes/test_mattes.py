@@ -52,7 +52,8 @@ def formula_error(art, width, softness):
 
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(
-    ("width", "softness"), [(0, 32), (16, 16), (1, 47), (4, 60), (100, 5), (100, 20), (1, 200)]
+    ("width", "softness"),
+    [(0, 16), (6, 17), (0, 32), (16, 16), (1, 47), (4, 60), (100, 5), (100, 20), (1, 200)],
 )
 def test_a_soft_stroke_is_within_three_levels_of_the_formula(seed, width, softness):
     assert formula_error(blobs(np.random.default_rng(seed)), width, softness) <= 3

@@ -147,9 +147,9 @@ def test_colour_width_and_precision_stay_in_view(window, audit):
         assert all(map(is_in_view, (stroke.color.hex, stroke.slider, stroke.precision)))
 
 
-def test_a_tall_window_does_not_stretch_the_pinned_rows(window, audit):
+def test_a_tall_window_does_not_stretch_the_pinned_rows(window, settle):
     window.resize(1280, 1000)
-    audit()
+    settle()
     holes = window.sprite_tab.style_panel.stroke.holes
     assert holes.height() == holes.sizeHint().height()
 

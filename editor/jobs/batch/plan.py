@@ -87,10 +87,9 @@ class Plan(NamedTuple):
             files = tuple(Written(name, "", "") for name in names[variant])
             for name in self.ledger.outdated_by(RecordEntry(source_id, "", "", "", files, request)):
                 if os.path.exists(self.ledger.path_of(name)) and name not in outcome.written:
-                    notices.append(
-                        Notice(f"{name} will be removed, unless it was edited", None, False)
-                    )
-        return Item(source, source_id, targets), notices
+                    fact = f"{name} will be removed, unless it was edited or still matches"
+                    notices.append(Notice(fact, None, False))
+        return Item(source, source_id, targets), [*dict.fromkeys(notices)]
 
 
 def make_plan(job: Job, ledger: Ledger | None = None) -> Plan:

@@ -152,7 +152,8 @@ class Ledger:
         ]
         for old, is_changed in zip(olds, changed, strict=True):
             earlier = Request.parse(old.request)
-            is_dropped = any(changed) and earlier.scale not in request.scales
+            was_with_it = request.scale in earlier.scales
+            is_dropped = any(changed) and was_with_it and earlier.scale not in request.scales
             is_gone = (
                 request.id
                 and request.id == earlier.id

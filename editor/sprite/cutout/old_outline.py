@@ -104,14 +104,14 @@ def _find(images: Sequence[Pixels], given: Rgb | None, solid: int) -> OldOutline
     rgb = given or tuple(int(colors[counts.argmax()]).to_bytes(3, "little"))
     apart = difference(rim, np.array([*rgb, 0], np.uint8))
     near = apart <= _NEAR
-    veiled = _may_be_veiled(rim, rgb, solid)
-    if not near.any() or (given is None and not veiled and near.mean() < 0.5):
+    veiled = _is_veiled(images, rim, rgb, solid)
+    if not near.any() or (given is None and near.mean() < 0.5):
         return None
     soft = bool(np.mean(rim[near, 3] < rim[near, 3].max()) > 0.3)
     painted = soft or len(rim) > _PAINTED_RIM * len(images)
     mixed = painted and is_anti_aliased(images, rgb)
     mixed = mixed or (not soft and _has_soft_edge_inside(images, rgb))
-    mixed = mixed and (painted or not (veiled and apart.any()))
+    mixed = mixed and (painted or not veiled)
     tolerance = 0 if veiled else int(np.percentile(apart[near], 90, method="lower"))
     ink = Ink(rgb, _SOFT_TOLERANCE if mixed else tolerance, solid)
     parts = [_Parts(pixels, ink) for pixels in images]
@@ -152,15 +152,25 @@ def _outline_of(parts: _Parts, outline: OldOutline) -> Mask:
     return ink & ~lines & ~grown(limbs, slack + 1)
 
 
-def _may_be_veiled(rim: Pixels, rgb: Rgb, solid: int) -> bool:
-    """Whether a hard line of that colour runs all the way round, some of it under faint art.
+def _is_veiled(images: Sequence[Pixels], rim: Pixels, rgb: Rgb, solid: int) -> bool:
+    """Whether a hard line of that colour is bare, except where faint art runs on over it.
 
     Over a dark line, such art cannot be told from the sprite's own dark colours.
     """
-    is_bare = (rim[:, :3] == rgb).all(axis=1)
-    shows = _is_vivid(rgb) or (max(rgb) >= _DARK and not is_bare.all())
-    is_hard = (rim[:, 3] == 255).all() and is_bare.mean() > 0.25
-    return bool(shows and is_hard and (faintest(rim, rgb)[:, 3] < solid).all())
+    if max(rgb) < _DARK or (rim[:, 3] < 255).any():
+        return False
+    faint = ((each[..., 3] > 0) & (each[..., 3] < solid) for each in images)
+    beside = np.concatenate(
+        [
+            each[grown(own, 1) & (each[..., 3] >= solid)]
+            for each, own in zip(images, faint, strict=True)
+        ]
+    )
+    covered, explained = (
+        np.count_nonzero((each[:, :3] != rgb).any(axis=1)) for each in (rim, beside)
+    )
+    is_evident = explained > max(len(beside) / 2, covered / 4) and 2 * covered < len(rim)
+    return bool(is_evident and (faintest(rim, rgb)[:, 3] < solid).all())
 
 
 def _is_vivid(rgb: Rgb) -> bool:

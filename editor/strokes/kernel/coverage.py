@@ -10,15 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from editor.core.pixels import OPAQUE, VISIBLE, Words
-from editor.strokes.kernel.bits import (
-    Bits,
-    Places,
-    any_set,
-    dilate,
-    is_sparse,
-    pack,
-    places_of,
-)
+from editor.strokes.kernel.bits import Bits, Places, any_set, dilate, is_sparse, pack, places_of
 from editor.strokes.kernel.blending import gradient, mix, shade_of, words_of
 from editor.strokes.kernel.contours import Contours
 from editor.strokes.kernel.distance import SEAM, Distances

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from editor.strokes.kernel.bits import Places, doublings
 from editor.strokes.kernel.silhouette import Floats
 from editor.strokes.mattes.figure import Figure, Plane
-from editor.strokes.rings import FADE_CONTEXT
+from editor.strokes.rings import FADE_CONTEXT, LONG_FADE
 from editor.strokes.scheduler import in_threads
 
 Field = NDArray[np.uint16]
@@ -61,7 +61,7 @@ class _Sites(NamedTuple):
 
 def is_long(near: float, far: float) -> bool:
     """In a shorter fade, or one much shorter than its reach, the errors would show."""
-    return far - near >= max(17, far / 8)
+    return far - near >= max(LONG_FADE, far / 8)
 
 
 def fade(figure: Figure, near: float, far: float) -> Plane:

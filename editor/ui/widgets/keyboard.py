@@ -20,6 +20,13 @@ def is_by_keyboard(event: QFocusEvent) -> bool:
     return event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 
 
+def is_an_interruption(event: QFocusEvent) -> bool:
+    """Whether the focus only leaves for a menu or another window, or comes back from one."""
+    reasons = Qt.FocusReason
+    others = reasons.ActiveWindowFocusReason, reasons.PopupFocusReason, reasons.MenuBarFocusReason
+    return event.reason() in others
+
+
 def tab_stops(widget: QWidget) -> Iterator[QWidget]:
     """In the order that they are laid out, whenever they were made."""
     inner = widget.widget() if isinstance(widget, QScrollArea) else None

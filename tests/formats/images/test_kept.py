@@ -98,6 +98,8 @@ def test_a_new_layered_file_names_the_text_that_it_lacks(export, format):
 
 def test_a_photoshop_files_xmp_is_named_unless_its_layers_are_kept(export):
     data = export("a.png", png_with(), "--format", "psd")[0]["psd"].read_bytes()
+    assert "the XMP" not in export("ours.psd", data)[1]
+    data = data.replace(b"<?xpacket end", b"<?Xpacket end")  # As if another program wrote it.
     assert "the XMP" in export("b.psd", data)[1]
     assert "the XMP" not in export("c.psd", data, "--format", "psd")[1]
 

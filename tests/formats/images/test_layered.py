@@ -1,6 +1,7 @@
 """Aseprite and Photoshop output: the layers stack up to the flat result, and the artist's stay."""
 
 import subprocess
+import sys
 from io import BytesIO
 
 import numpy as np
@@ -335,7 +336,7 @@ def test_shared_photoshop_files(tmp_path, source):
         merged = np.array(after.topil(apply_icc=False).convert("RGBA"))
         assert np.array_equal(merged[..., 3], flat[..., 3])
         assert not distance(merged, flat)[flat[..., 3] == 255].any()
-    elif after.depth < 32:
+    elif after.depth < 32 and sys.platform != "win32":  # Its `convert` is not ImageMagick.
         png = subprocess.check_output(["convert", f"{target}[0]", "-depth", "8", "PNG32:-"])
         assert distance(np.array(Image.open(BytesIO(png))), flat).max() <= 1
     assert_round_trips_change_nothing(target)

@@ -1,4 +1,6 @@
 import base64
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -91,6 +93,10 @@ def test_embedded_images_are_drawn_and_other_files_are_never_read(body, tmp_path
         assert not decode_image(nested.encode()).any()
 
 
+@pytest.mark.skipif(
+    sys.platform == "win32" and not Path("C:/Windows/Fonts/times.ttf").exists(),
+    reason="Wine has none of the fonts of Windows",
+)
 def test_text_in_a_missing_font_is_still_drawn():
     text = '<text y="15" font-family="No Such Font">Hi</text>'
     sprite = decode_sprite(svg(text, 'width="30" height="20"').encode())

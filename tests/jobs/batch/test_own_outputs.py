@@ -12,6 +12,7 @@ from PIL import Image
 from editor.formats.record import RECORD_NAME, RecordEntry
 from editor.jobs.batch.plan import make_plan
 from editor.jobs.batch.watch import Watcher
+from editor.jobs.output.fingerprints import digest_of_files
 from editor.jobs.output.folder import OutputFolder
 from editor.jobs.output.ledger import Ledger
 from editor.jobs.output.staging import StagingArea
@@ -223,7 +224,7 @@ def test_a_record_cannot_have_a_file_outside_its_folder_removed(art, out, tmp_pa
 def test_unity_rewriting_a_meta_file_is_no_edit(out):
     def publish(*names):
         with OutputFolder(Ledger(out)) as folder:
-            export = RecordEntry("source", "settings", "stamp", "", (), "request")
+            export = RecordEntry("source", "settings", "stamp", digest_of_files([]), (), "request")
             staged = StagingArea(folder.staging).put(export, [(name, b"ours") for name in names])
             return folder.commit([staged], set(), overwrite=False)[0].error
 
@@ -265,3 +266,11 @@ def test_a_dropped_scale_goes_once_it_no_longer_matches(art, out, scale, width, 
     export(job(art, out, options=SpriteOptions(scale=(1, 2))))
     export(job(art, out, options=SpriteOptions(scale=scale), variants=(variant(width=width),)))
     assert listing(out) == left
+
+
+def test_scales_that_were_exported_apart_leave_each_other_alone(art, out):
+    for side in 4, 5:
+        sprite(art / "a.png", side=side)
+        for scale in (1,), (2, 3):
+            export(job(art, out, options=SpriteOptions(scale=scale)))
+    assert listing(out) == ["a.png", "a@2x.png", "a@3x.png"]

@@ -107,6 +107,13 @@ def test_a_hard_vivid_outline_leaves_no_fringe_on_small_smooth_art():
     assert abs(back[..., 3].astype(int) - art[..., 3]).max() < 24
 
 
+def test_two_vivid_shades_are_no_line_under_a_shadow():
+    flame = np.zeros((12, 12, 4), np.uint8)
+    flame[2:10, 2:10] = 255, 220, 0, 255
+    flame[5:10, 4:8] = 255, 140, 20, 255
+    assert find_outline([flame]) is None
+
+
 def test_plain_shapes_have_no_outline():
     for art in (face(), face(color=(0, 0, 0)), blobs(1), drawn("## ##"), drawn(".. ..")):
         assert find_outline([art]) is None

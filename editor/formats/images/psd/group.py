@@ -29,6 +29,7 @@ from editor.formats.images.regeneration import (
     reopened,
     to_text,
 )
+from editor.formats.images.table import THE_XMP
 from editor.sprite.model import LayeredFile, Sprite
 from editor.sprite.stroke_layers import Part, Patch, stacked
 
@@ -59,6 +60,8 @@ def decode(data: bytes, wanted: tuple[str, ...], hide: tuple[str, ...] = ()) -> 
             (each.patches[0] for each in group.layers if each.over or wanted), (0, 0, *psd.size)
         )
         np.copyto(art, true, where=(np.minimum(art, true) >= OPAQUE) & (over < VISIBLE))
+    if not _has_foreign_xmp(whole.low_level):
+        sprite = replace(sprite, omitted=tuple(each for each in sprite.omitted if each != THE_XMP))
     return reopened(sprite, LayeredFile("psd", data, wanted), group)
 
 
@@ -105,6 +108,11 @@ def store(psd: PSD, table: dict[str, Any]) -> None:
 
 def set_resource(psd: PSD, key: Resource, data: Any) -> None:
     psd.image_resources[key] = ImageResource(key=key, data=data)
+
+
+def _has_foreign_xmp(psd: PSD) -> bool:
+    xmp = _RECORD.sub(rb"\1", psd.image_resources.get_data(Resource.XMP_METADATA) or b"")
+    return xmp.replace(_DESCRIPTION, b"") != _EMPTY_XMP
 
 
 def _stored_table(psd: PSD) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsView
 from editor.ui.sprite.preview.picture import Picture, Sight
 from editor.ui.sprite.view.camera import Camera
 from editor.ui.sprite.view.stage import Stage
-from editor.ui.widgets.keyboard import ARROWS, is_by_keyboard, way_of
+from editor.ui.widgets.keyboard import ARROWS, is_an_interruption, is_by_keyboard, way_of
 
 _WHEEL_STEP = 120
 _DIVIDER_REACH = 8
@@ -147,11 +147,11 @@ class Pane(pg.GraphicsView):
         self.hovered.emit(None)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        if event.reason() != Qt.FocusReason.ActiveWindowFocusReason:
+        if not is_an_interruption(event):
             self._aim(is_by_keyboard(event))
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        if event.reason() != Qt.FocusReason.ActiveWindowFocusReason:
+        if not is_an_interruption(event):
             self._aim(False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
