@@ -54,6 +54,7 @@ def encode(sprite: Sprite) -> bytes:
         append_images=rest,
         duration=durations,
         quality=100,
+        speed=7,  # Nearly twice as fast as the default, in a few percent more bytes.
         subsampling="4:4:4",
         icc_profile=traits.icc_profile,
         exif=exif_of(traits),

@@ -35,6 +35,7 @@ _UNDRAWN = {
     **dict.fromkeys(("p", "l", "curv"), NO_POINTS_OR_LINES),
     "surf": "free-form surfaces are not drawn",
 }
+_AS_SPACES = bytes.maketrans(b"fF\t", b"   ")
 _COMMENT = re.compile("#.*")
 
 
@@ -134,16 +135,16 @@ def _table(lines: list[str], width: int, defaults: str = "") -> Floats:
 
 def _corners(faces: _Faces) -> tuple[Ints, Ints]:
     """Each corner's (position, uv, normal) from 0, or -1 for none; and each face's size."""
-    lines = "".join(faces.runs).lower().replace("f", "").split("\n")
-    sizes = np.array([len(line.split()) for line in lines[:-1]], np.intp)
-    text = " ".join(lines).replace("\t", " ").replace("//", "/0/").replace("/ ", "/0 ")
-    letters = np.frombuffer(f" {text}".encode(), np.uint8)
-    starts = np.flatnonzero((letters[:-1] == ord(" ")) & (letters[1:] != ord(" ")))
+    text = f" {''.join(faces.runs)}".encode().translate(_AS_SPACES).replace(b"\n", b" \n")
+    text = text.replace(b"//", b"/0/").replace(b"/ ", b"/0 ")
+    letters = np.frombuffer(text, np.uint8)
+    starts = np.flatnonzero((letters[:-1] <= ord(" ")) & (letters[1:] > ord(" ")))
+    sizes = np.diff(starts.searchsorted(np.flatnonzero(letters == ord("\n"))), prepend=0)
     slashes = np.flatnonzero(letters == ord("/"))
     given = np.diff(slashes.searchsorted(starts), append=len(slashes)) + 1
     corners = np.zeros((sizes.sum(), 3), np.int64)
     try:
-        numbers = np.fromstring(text.replace("/", " ").strip(), np.int64, sep=" ")
+        numbers = np.fromstring(text.replace(b"/", b" ").strip(), np.int64, sep=" ")
         corners[np.arange(3) < given[:, None]] = numbers
     except (ValueError, IndexError):
         raise RimlineError("a face line does not hold vertex numbers") from None

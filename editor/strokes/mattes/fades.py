@@ -133,7 +133,7 @@ def _sites(
         return _LATTICE, after + -(side + after) % spacing
 
     down, across = margins(height, clear_rows), margins(width, clear_columns)
-    for rows, columns, _ in both[0] + both[1]:
+    for rows, columns, _ in both[0] + both[1] if any(down + across) else ():
         rows += rows // height * sum(down) + down[0]
         columns += across[0]
     return both, (down, across)
@@ -170,12 +170,14 @@ def _lines(
     rays = [(n, round(n * spacing * _TOP / far)) for n in doublings(math.ceil(far / spacing) - 1)]
     for strip in _along(field, axis, first, end):
         _spread(strip, axis, rays)
-        squares = np.square(strip, dtype=np.float32)
+        squares = strip.astype(np.float32)
+        squares *= squares
         squares *= 1 / _TOP
         strip[:] = squares
     for strip in _along(field, 1 - axis, 0, shape[axis]):
         _spread(strip, 1 - axis, chords)
-        roots = np.sqrt(strip, dtype=np.float32)
+        roots = strip.astype(np.float32)
+        np.sqrt(roots, out=roots)
         roots *= far * unit / math.sqrt(_TOP)
         strip[:] = roots
     return field
