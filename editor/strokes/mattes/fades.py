@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from editor.strokes.boxes import CLEAR, Box, cut, whole
 from editor.strokes.kernel.bits import Places, doublings
 from editor.strokes.kernel.silhouette import Floats
 from editor.strokes.mattes.figure import Figure, Plane
@@ -23,7 +24,6 @@ from editor.strokes.scheduler import in_threads
 Field = NDArray[np.uint16]
 """Distances or their squares, with frames one below another and rows end to end in memory."""
 Indices = NDArray[np.int32]
-Margins = tuple[int, int]
 Jump = tuple[int, int]
 """So many places to either side, and what that adds."""
 
@@ -72,11 +72,11 @@ def fade(figure: Figure, near: float, far: float) -> Plane:
     shift = int(math.log2(24_000 / ((far + FADE_CONTEXT) * gain)))
     unit = gain * (1 << shift)
     plane = figure.plane_of(figure.bits)
-    sites, ((above, below), (left, right)) = _sites(figure, far, spacing)
-    own = np.s_[:, above : above + plane.shape[1], left : left + plane.shape[2]]
-    if below or right:
-        plane = np.pad(plane, ((0, 0), (above, below), (left, right)))
-    canvas = plane.reshape(-1, plane.shape[2])
+    sites, box = _sites(figure, far + 1, spacing)
+    if box is None:
+        return plane
+    window = cut(plane, box, CLEAR)
+    canvas = window.reshape(-1, len(box.columns))
     threads = min(1 + canvas.size // (2 * _STRIP_PIXELS), _MOST_THREADS)
     coarse: dict[int, Field] = {}
 
@@ -103,40 +103,49 @@ def fade(figure: Figure, near: float, far: float) -> Plane:
 
     in_threads(measure, (0, 1), threads)
     in_threads(grade, _strips(0, *canvas.shape), threads)
-    return np.ascontiguousarray(plane[own])
+    shared = box & whole(plane)
+    plane[shared.within(whole(plane))] = window[shared.within(box)]
+    return plane
 
 
-def _sites(
-    figure: Figure, reach: float, spacing: int
-) -> tuple[tuple[list[_Sites], list[_Sites]], tuple[Margins, Margins]]:
-    """For each axis; and the rows and columns to add, so that none reaches round to the next."""
-    _, height, width = figure.alphas.shape
-    both: tuple[list[_Sites], list[_Sites]] = [], []
-    clear_rows, clear_columns = math.inf, math.inf
+def _sites(figure: Figure, reach: float, spacing: int) -> tuple[list[list[_Sites]], Box | None]:
+    """For each axis, on the canvas that they need; and that canvas, if there are any."""
+    count, height, width = figure.alphas.shape
+    both: list[list[_Sites]] = [[], []]
+    extremes: list[tuple[int, int]] = []
     for places, _, firsts, _, fractions, _ in figure.silhouette.crossings((width, 1), True):
         assert fractions is not None
         columns = places.astype(np.int32)
         rows = columns // width
         columns -= rows * width
         within = rows - rows // height * height
-        clear_rows = min(clear_rows, within.min(), height - within.max())
-        clear_columns = min(clear_columns, columns.min(), width - columns.max())
+        extremes += (within.min(), columns.min()), (within.max(), columns.max())
         for batches, first, end in zip(both, (0, firsts), (firsts, len(rows)), strict=True):
             for start in range(first, end, _BATCH):
                 some = slice(start, min(end, start + _BATCH))
                 batches.append(_Sites(rows[some], columns[some], fractions[some]))
+    if not extremes:
+        return both, None
+    down, across = (
+        _span(int(min(own)), int(max(own)), side, math.ceil(reach), spacing)
+        for own, side in zip(zip(*extremes, strict=True), (height, width), strict=True)
+    )
+    for rows, columns, _ in both[0] + both[1]:
+        rows += rows // height * (len(down) - height) - down.start
+        columns -= across.start
+    return both, Box(range(count), down, across)
 
-    def margins(side: int, clear: float) -> Margins:
-        if clear > reach + 1:
-            return 0, -side % spacing
-        after = max(_LATTICE, math.ceil(reach + 1 - clear) - _LATTICE)
-        return _LATTICE, after + -(side + after) % spacing
 
-    down, across = margins(height, clear_rows), margins(width, clear_columns)
-    for rows, columns, _ in both[0] + both[1] if any(down + across) else ():
-        rows += rows // height * sum(down) + down[0]
-        columns += across[0]
-    return both, (down, across)
+def _span(first: int, last: int, side: int, reach: int, spacing: int) -> range:
+    """Along one axis: all that is in reach of the sites, and no way round to the next row's.
+
+    Past the plane's own edge, that takes less room than the whole reach.
+    """
+    start = max(first - reach, -_LATTICE) // spacing * spacing
+    shown = min(last + reach + 1, side)
+    stop = max(min(last + reach + 1, side + _LATTICE), last + reach + 1 + min(start, 0))
+    stop = max(stop, shown + max(0, reach - (first - start)))
+    return range(start, stop + -stop % spacing)
 
 
 def _between(batches: list[_Sites], top: int, bottom: int) -> Iterator[_Sites]:
