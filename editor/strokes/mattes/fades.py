@@ -230,7 +230,7 @@ def _seed(between: Field, sites: _Sites, axis: int, spacing: int, unit: float) -
     """
     places, gaps = sites.on(between, axis, 2 * spacing)
     aside, pitch = np.arange(-spacing, spacing + 1)[:, None], _pitches(between, axis)[1]
-    places.clip(spacing * pitch, between.size - 1 - spacing * pitch, out=places)
+    places = np.maximum(np.minimum(places, between.size - 1 - spacing * pitch), spacing * pitch)
     squares = np.square((gaps - spacing) * unit) + np.square(aside * unit, dtype=np.float32)
     _lower(between, places + aside * pitch, np.sqrt(squares, out=squares))
 
