@@ -76,11 +76,11 @@ class Composition:
         return draft._replace(pixels=restack(whole, LayerSplit(*split), draft.pixels))
 
     def reduce_ahead(self, shrink: int) -> None:
-        """Further too, for a slow style, and as a fitted view zooms out when the result grows."""
+        """For this zoom and the next, since a slow style or a growing result may take that."""
         for pieces in (self.pieces, *self.layers):
             for each in pieces:
-                for further in 1, 2, 4:
-                    each.images.level(further * self._legible(shrink))
+                each.images.level(self._legible(shrink))
+                each.images.level(2 * self._legible(shrink))
 
     def _drafted(
         self,

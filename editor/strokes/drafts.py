@@ -21,6 +21,8 @@ _THINNEST = 0.5
 _LEAST_MITER = 2
 """On a thinner stroke, a square corner adds less than a pixel."""
 _MATTE_EFFORT = 2.5
+_FROM_FULL_SIZE = 4
+"""Past this reduction, halving the level before is quick enough for the middle of a drag."""
 _STRIP_PIXELS = 1 << 17
 
 
@@ -59,7 +61,8 @@ class DraftStack:
 
     def level(self, shrink: int) -> Pixels:
         if shrink not in self._levels:
-            self._levels[shrink] = _reduced_stack(self._levels[1], shrink)
+            finer = shrink // 2 if shrink > _FROM_FULL_SIZE else 1
+            self._levels[shrink] = _reduced_stack(self.level(finer), shrink // finer)
         return self._levels[shrink]
 
     def _holes_in(self, art: Words, style: Style) -> Mask | None:

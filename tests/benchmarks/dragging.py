@@ -84,7 +84,7 @@ class Bench:
         self.alarm.timeout.connect(self.loop.quit)
 
     def open(self, case):
-        """Returns the art, and the seconds that OpenCV takes over it."""
+        """Returns the art, and a call that times OpenCV over it. The machine's speed drifts."""
         self.style.set(Style())
         self.window.open_paths([case.path])
         self.settle()
@@ -94,14 +94,13 @@ class Bench:
             press(self.window, case.keys)
         sprite = self.tab.document.sprite
         pixels = (sprite.atlas.pages[0] if sprite.atlas else sprite.frames[0]).pixels
-        [peer] = side_by_side(lambda: opencv_smooth(pixels, case.width), rounds=9)
-        return pixels, peer
+        return pixels, lambda: side_by_side(lambda: opencv_smooth(pixels, case.width))[0]
 
     def rows(self, case):
-        pixels, peer = self.open(case)
+        pixels, time_peer = self.open(case)
         is_large = max(pixels.shape) >= 2048
         for slider in case.sliders:
-            times = self.drag(case, slider)
+            times, peer = self.drag(case, slider), time_peer()
             median, slow = np.percentile(times, (50, 95)).tolist()
             is_judged = case.has_target
             yield Row(
@@ -117,7 +116,7 @@ class Bench:
 
     def preset_rows(self, case, steps):
         """In each built-in preset: the precision, the width, and each other length that it uses."""
-        _, peer = self.open(case)
+        _, time_peer = self.open(case)
         for entry in (entry for entry in list_presets() if entry.built_in):
             style = read_preset(entry.path).style
             used = ["width"] if style.strokes else ["art_opacity"]
@@ -126,6 +125,7 @@ class Bench:
                 slider: float(np.percentile(self.drag(case, slider, steps=steps, style=style), 95))
                 for slider in ("precision", *used)
             }
+            peer = time_peer()
             ratio = peer / max(slows.values())
             yield Row(
                 f"Dragging in `{entry.name}`, {case.name}: 95th percentile",

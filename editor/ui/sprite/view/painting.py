@@ -49,7 +49,9 @@ def draw_picture(
     image = as_image(pixels).convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
     target = device_rect(to_device, rect)
     target.setSize(target.size().expandedTo(QRect(0, 0, 1, 1).size()))
-    if zoom < 1:
+    is_coarse = zoom < 1 <= zoom * patch.shrink
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, is_coarse)
+    if zoom < 1 and not is_coarse:
         # This averages whole areas. The painter would only sample, and lose thin lines.
         image = image.scaled(
             target.size(),
