@@ -25,7 +25,10 @@ inside() {
 # The same under Weston, which shows itself in an X window. The program is given no X display.
 inside_wayland() {
   export XDG_RUNTIME_DIR=$scratch WAYLAND_DISPLAY=wayland-$$
+  # A stray click on Weston's panel would open a terminal, and the tests would type into that.
+  printf '[shell]\npanel-position=none\n' >"$scratch/weston.ini"
   env --unset WAYLAND_DISPLAY weston --backend=x11-backend.so --use-pixman \
+    --config="$scratch/weston.ini" \
     --width=1500 --height=820 --socket="$WAYLAND_DISPLAY" --log="$scratch/weston.log" &
   trap 'kill $!' EXIT
   until [[ -S $scratch/$WAYLAND_DISPLAY ]]; do kill -0 $! && sleep 0.1; done

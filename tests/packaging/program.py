@@ -114,8 +114,10 @@ class Window:
     def choose_file(self, name):
         self.xdotool("key", "ctrl+a", "type", "--delay", "30", name)
         self.press("Return")
-        # Weston does not hand the keyboard back after a dialog.
-        self.xdotool("mousemove", "600", "450", "click", "1")
+        # Weston does not hand the keyboard back after a dialog, and learns where the pointer is
+        # only as that enters it.
+        self.xdotool("mousemove", "0", "0", "sleep", "0.2")
+        self.xdotool("mousemove", "600", "450", "sleep", "0.2", "click", "1")
 
     def close(self):
         self.settle()
