@@ -7,7 +7,8 @@ shaping     The steps in order: grow, mitre, round off, soften, fill, blur
 figure      What a matte is grown from
 quadtree    Wide round brushes with a hard edge, which alone is measured
 fades       Those with a long soft one, at a cost that follows the area
-brushes     Every brush, and `sides`
+sides       Brushes that reach only some ways
+brushes     Picks among those three, and the kernel
 corners     Where the contour turns sharply
 miters      The wedges that `miter` adds there
 blur        The Gaussian

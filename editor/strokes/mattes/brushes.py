@@ -3,13 +3,11 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from editor.strokes.boxes import CLAMPED, Box, cut, surroundings, whole
-from editor.strokes.kernel.bits import dilate, doublings, places_of
+from editor.strokes.kernel.bits import dilate, places_of
 from editor.strokes.kernel.distance import Distances
 from editor.strokes.kernel.searching import SearchedDistances
 from editor.strokes.kernel.silhouette import Floats
@@ -17,22 +15,17 @@ from editor.strokes.kernel.spreading import distances_everywhere
 from editor.strokes.mattes.fades import fade, is_long
 from editor.strokes.mattes.figure import Figure, Plane
 from editor.strokes.mattes.quadtree import ramp
+from editor.strokes.mattes.sides import STEPS, swept
 from editor.strokes.rings import is_wide
 from editor.strokes.scheduler import for_each_tile
 from editor.strokes.style import SIDES
 
-Step = tuple[int, int]
-"""Along y and x."""
-
-STEPS = dict(
-    zip(SIDES, [(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)], strict=True)
-)
-_DIAGONAL_COST = {"round": math.sqrt(2), "square": 1, "diamond": 2}
 _THIN_BAND = 4
 """Pixels across, up to which each is searched for by itself."""
 # Bytes a pixel, for a tile's distances.
 _ALL_ROUND_SCRATCH = 11
 _ONE_SIDED_SCRATCH = 32
+_OPACITY_SCRATCH = 6
 
 
 def grown(
@@ -98,10 +91,13 @@ def falloff(
         return plane
 
     def one_sided(edge: Plane) -> Plane:
-        """A partly covered pixel starts that much behind, and is never drawn out more opaque."""
+        """A partly covered pixel starts that much behind."""
         starts = np.where(edge, (0.5 - edge / np.float32(255)) * figure.smooth, np.inf)
-        found = levels(_swept(starts, steps, brush, math.ceil(far)))
-        np.minimum(found, ~_swept(~edge, steps, None, math.ceil(far)), out=found)
+        return levels(swept(starts, steps, brush, math.ceil(far), near))
+
+    def most_opaque(edge: Plane) -> Plane:
+        """It is never drawn out more opaque than it is."""
+        found: Plane = ~swept(~edge, steps, None, math.ceil(far), near)
         return found
 
     if sides == SIDES:
@@ -110,7 +106,11 @@ def falloff(
     flip = -1 if figure.inside else 1
     steps = {(flip * y, flip * x) for y, x in map(STEPS.__getitem__, sides)}
     steps = {(y, x) for y, x in steps if not {"horizontal": y, "vertical": x}.get(brush)}
-    return _by_tiles(one_sided, grown(figure, 0), 2 * math.ceil(far), _ONE_SIDED_SCRATCH)
+    edge = grown(figure, 0)
+    plane = _by_tiles(one_sided, edge, math.ceil(far) + 1, _ONE_SIDED_SCRATCH)
+    return np.minimum(
+        plane, _by_tiles(most_opaque, edge, 2 * math.ceil(far), _OPACITY_SCRATCH), out=plane
+    )
 
 
 def _by_tiles(work: Callable[[Plane], Plane], plane: Plane, reach: int, scratch: int) -> Plane:
@@ -122,42 +122,3 @@ def _by_tiles(work: Callable[[Plane], Plane], plane: Plane, reach: int, scratch:
 
     for_each_tile(work_on, extent, reach, scratch, held=2 * plane.nbytes)
     return result
-
-
-def _swept(starts: NDArray[Any], steps: set[Step], brush: str | None, far: int) -> NDArray[Any]:
-    """The least of `starts` plus the brush's distance from it; with no brush, of `starts` alone.
-
-    It reaches along each step, and through the wedge between two neighbouring steps. A place in
-    a wedge is so many straight steps away, and then so many diagonal ones.
-    """
-    straight_cost, diagonal_cost = (1, _DIAGONAL_COST.get(brush, 0)) if brush else (0, 0)
-    best = starts.copy()
-    for y, x in steps:
-        line = _along(starts, (y, x), diagonal_cost if x and y else straight_cost, far)
-        np.minimum(best, line, out=best)
-        for diagonal in steps & {(y or -1, x or -1), (y or 1, x or 1)} - {(y, x)}:
-            if brush != "round":
-                np.minimum(best, _along(line, diagonal, diagonal_cost, far), out=best)
-                continue
-            squares = np.full_like(line, np.inf)
-            for count in range(1, math.ceil(far * math.sqrt(0.5)) + 1):
-                to, source = _moved(diagonal, count)
-                np.minimum(squares[to], (line[source] + count) ** 2 + count**2, out=squares[to])
-            np.minimum(best, np.sqrt(squares), out=best)
-    return best
-
-
-def _along(starts: NDArray[Any], step: Step, cost: float, far: int) -> NDArray[Any]:
-    """Up to `far` steps, in strides that double."""
-    line = starts.copy()
-    for count in doublings(far):
-        to, source = _moved(step, count)
-        np.minimum(line[to], line[source] + count * cost, out=line[to])
-    return line
-
-
-def _moved(step: Step, count: int) -> tuple[tuple[slice, ...], tuple[slice, ...]]:
-    """Where a plane's pixels land after `count` steps, and which of them do."""
-    ends = {1: slice(count, None), 0: slice(None), -1: slice(-count)}
-    y, x = step
-    return (ends[0], ends[y], ends[x]), (ends[0], ends[-y], ends[-x])
