@@ -22,7 +22,7 @@ from editor.sprite.packing import next_power_of_two
 from editor.sprite.placement import Placement
 from editor.sprite.prepare import Prepared
 from editor.strokes import DraftStack, ResolvedStyle, least_padding
-from editor.strokes.drafts import effort
+from editor.strokes.drafts import is_slow
 from editor.strokes.shader import shader_strokes
 
 Points = NDArray[np.intp]
@@ -30,8 +30,8 @@ Points = NDArray[np.intp]
 
 _LEAST_SIDE = 5
 """Below this, a reduced piece has no room for both its art and its stroke."""
-_FRAME_PIXELS = 450_000
-"""What one plain stroke paints between two frames of the screen. Past it, drafts are coarser."""
+_MOST_PIXELS, _MOST_SLOW_PIXELS = 450_000, 160_000
+"""What can be drafted between two frames of the screen. Past it, a draft is half as fine."""
 _LAYERS = "pixels", "split.under", "split.body", "split.over"
 
 
@@ -63,7 +63,8 @@ class Composition:
 
     def draft(self, area: Rect, shrink: int, outline_only: bool = False) -> Draft | None:
         """At least `area`, about `shrink` times smaller. It is exact when that is 1."""
-        if shrink > 1 and area[2] * area[3] * effort(self.style) > _FRAME_PIXELS * shrink**2:
+        most = _MOST_SLOW_PIXELS if is_slow(self.style) else _MOST_PIXELS
+        if shrink > 1 and area[2] * area[3] > most * shrink**2:
             shrink *= 2
         shrink = self._legible(shrink)
         draft = self._drafted(self.pieces, self.style, area, shrink, outline_only)

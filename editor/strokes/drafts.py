@@ -20,7 +20,6 @@ from editor.strokes.style import Stroke, Style
 _THINNEST = 0.5
 _LEAST_MITER = 2
 """On a thinner stroke, a square corner adds less than a pixel."""
-_MATTE_EFFORT = 2.5
 _FROM_FULL_SIZE = 4
 """Past this reduction, halving the level before is quick enough for the middle of a drag."""
 _STRIP_PIXELS = 1 << 17
@@ -107,10 +106,10 @@ def reduced(pixels: Pixels, shrink: int) -> Pixels:
     return result
 
 
-def effort(style: Style) -> float:
-    """About how many plain strokes could be painted in the time that this takes."""
+def is_slow(style: Style) -> bool:
+    """Whether it takes a few times as long as one plain stroke."""
     order = paint_order(style)
-    return sum(1 + ring.is_thick for ring in order.direct) + _MATTE_EFFORT * len(order.matted)
+    return bool(order.matted) or sum(1 + ring.is_thick for ring in order.direct) > 1
 
 
 def scaled(style: ResolvedStyle, shrink: int) -> ResolvedStyle:
