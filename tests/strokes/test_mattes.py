@@ -95,11 +95,11 @@ def test_the_work_of_a_soft_stroke_follows_its_area_and_not_its_reach(monkeypatc
 
     monkeypatch.setattr(fades, "_take_moved", counted)
     work = []
-    for reach in 16, 512:
+    for reach in 32, 512:
         area = outline(art, styled("smooth", width=reach, softness=reach))[..., 0].size
         work.append(sum(passed) / area)
         passed.clear()
-    assert 0 < work[1] < 1.5 * work[0]
+    assert 0 < work[1] < work[0]
 
 
 @pytest.mark.parametrize("softness", [16, 24, 47, 63, 200])
