@@ -104,9 +104,9 @@ def _find(images: Sequence[Pixels], given: Rgb | None, solid: int) -> OldOutline
     rgb = given or tuple(int(colors[counts.argmax()]).to_bytes(3, "little"))
     apart = difference(rim, np.array([*rgb, 0], np.uint8))
     near = apart <= _NEAR
-    veiled = _is_veiled(images, rim, rgb, solid)
     if not near.any() or (given is None and near.mean() < 0.5):
         return None
+    veiled = _is_veiled(images, rim, rgb, solid)
     soft = bool(np.mean(rim[near, 3] < rim[near, 3].max()) > 0.3)
     painted = soft or len(rim) > _PAINTED_RIM * len(images)
     mixed = painted and is_anti_aliased(images, rgb)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from editor.strokes.kernel.bits import Bits, Places, dilate
+from editor.strokes.kernel.bits import Bits, Places, dilate, doublings
 from editor.strokes.kernel.distance import BATCH, SEAM, Closeness, Distances, sideways
 from editor.strokes.kernel.silhouette import Silhouette
 
@@ -125,10 +125,8 @@ def _best_of_each(runs: Closeness, length: int) -> Closeness:
     if length > 4 * _BLOCK:
         blocks = runs.view(f"V{_BLOCK * runs.itemsize}").reshape(-1, length // _BLOCK)
         runs, length = np.maximum.reduce(blocks.T.copy().view(runs.dtype)), _BLOCK
-    covered = 1
-    while step := min(covered, length - covered):
+    for step in doublings(length - 1):
         runs = np.maximum(runs[:-step], runs[step:])
-        covered += step
     return runs[::length]
 
 

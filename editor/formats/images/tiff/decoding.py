@@ -1,7 +1,7 @@
 """Reading TIFF."""
 
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from io import BytesIO
@@ -37,13 +37,16 @@ silence_libtiff()
 
 def measure(file: BinaryIO) -> tuple[int, int, int]:
     """The largest page's size stands for all."""
-    sizes = [(tags[Tag.ImageWidth], tags[Tag.ImageLength]) for _, tags in _pages(file)]
+    sizes = [
+        (tags[Tag.ImageWidth], tags[Tag.ImageLength]) for _, tags in _pages(_directories(file))
+    ]
     return max(width for width, _ in sizes), max(height for _, height in sizes), len(sizes)
 
 
 def decode(data: bytes) -> Sprite:
     check_extent(*measure(BytesIO(data)))
-    pages = dict(_pages(BytesIO(data)))
+    directories = [*_directories(BytesIO(data))]
+    pages = dict(_pages(directories))
 
     @cache
     def by_pillow() -> TiffImageFile:
@@ -51,7 +54,7 @@ def decode(data: bytes) -> Sprite:
         return TiffImageFile(BytesIO(_with_alpha_named(data, unnamed) if unnamed else data))
 
     stills = [_page(data, number, tags, by_pillow) for number, tags in pages.items()]
-    if len(pages) < len([*_directories(BytesIO(data))]):
+    if len(pages) < len(directories):
         stills[0] = replace(stills[0], omitted=(*stills[0].omitted, "its thumbnails and masks"))
     if len(stills) == 1:
         return stills[0]
@@ -93,9 +96,9 @@ def _page(
     return with_exif(still, facts, xmp[0] if isinstance(xmp, tuple) else xmp)
 
 
-def _pages(file: BinaryIO) -> Iterator[tuple[int, Directory]]:
+def _pages(directories: Iterable[Directory]) -> Iterator[tuple[int, Directory]]:
     """Each page's number and tags, without thumbnails and masks."""
-    for number, tags in enumerate(_directories(file)):
+    for number, tags in enumerate(directories):
         if not (number and tags.get(Tag.NewSubfileType, 0) & _THUMBNAIL_OR_MASK):
             yield number, tags
 
