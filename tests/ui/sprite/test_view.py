@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from editor.ui.shell.window import MainWindow
 from editor.ui.widgets.color import ColorField
-from tests.ui.driving import click, drag, type_into
+from tests.ui.driving import click, drag, press, type_into
 from tests.ui.sprite.artist import BLACK, BLUE, RED, WHITE, blank, block, count
 
 LIGHT = (240, 240, 240, 255)
@@ -68,6 +68,15 @@ def test_the_wheel_zooms_both_panes_about_the_pointer(artist):
     assert viewer.camera.zoom == zoom
     artist.scroll(viewer.original, pointer, -0.5)
     assert viewer.camera.zoom < zoom
+
+
+def test_keys_move_the_wipes_divider(artist):
+    artist.open(block(side=60))
+    artist.press("W")
+    pane = artist.viewer.result
+    pane.setFocus()
+    press(pane, "PgDown")
+    assert pane.stage.wipe == pytest.approx(0.55)
 
 
 def test_pan_actual_size_and_fit(artist):

@@ -22,6 +22,7 @@ from editor.ui.widgets.keyboard import ARROWS, is_an_interruption, is_by_keyboar
 _WHEEL_STEP = 120
 _DIVIDER_REACH = 8
 _KEY_STEP, _LONG_KEY_STEP = 4, 48
+_WIPE_STEPS: dict[int, float] = {Qt.Key.Key_PageUp: -0.05, Qt.Key.Key_PageDown: 0.05}
 _PAN_BUTTONS = (Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton)
 
 
@@ -125,8 +126,7 @@ class Pane(pg.GraphicsView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         place = event.position()
         if self._wiping:
-            self.stage.wipe = min(max(place.x() / self.width(), 0.0), 1.0)
-            self.redraw()
+            self._wipe_to(place.x() / self.width())
         elif self._press is not None:
             moved = (place - self._press).manhattanLength() >= QApplication.startDragDistance() / 2
             if self._last is not None or moved:
@@ -164,8 +164,14 @@ class Pane(pg.GraphicsView):
             self.hovered.emit(middle)
         elif self.stage.is_aiming and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.clicked.emit(middle)
+        elif self.stage.wipe is not None and event.key() in _WIPE_STEPS:
+            self._wipe_to(self.stage.wipe + _WIPE_STEPS[event.key()])
         else:
             event.ignore()
+
+    def _wipe_to(self, share: float) -> None:
+        self.stage.wipe = min(max(share, 0.0), 1.0)
+        self.redraw()
 
     def _aim(self, is_aiming: bool) -> None:
         self.stage.is_aiming = is_aiming
