@@ -10,6 +10,7 @@ from editor import Style, outline
 from editor.cli.main import run_command
 from editor.core.folders import resource
 from tests.formats.images import aseprite_files as ase
+from tests.gltf import Gltf
 
 
 def owl():
@@ -65,6 +66,14 @@ def numbered_wizards(folder):
     for number, frame in enumerate(_hop()):
         frame.save(folder / f"hop/hop_{number}.png")
     return folder / "hop"
+
+
+def sliding_card(folder):
+    file = Gltf()
+    node = file.add("nodes", mesh=file.quad())
+    file.animation("slide", [0.0, 1.0], {(node, "translation"): [[0.0, 0, 0], [4, 0, 0]]})
+    file.save(folder / "card.glb")
+    return folder / "card.glb"
 
 
 def packed_wizards(folder):

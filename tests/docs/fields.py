@@ -281,6 +281,13 @@ FIGURES = {
     "directions": FileFigure(_robot, (1, 4), f"{_BAKE} --format apng", 2),
     "fps": FileFigure(_robot, (2, 4), f"{_BAKE} --clip Walk --yaw 60 --format apng", 2),
     "turntable": FileFigure(_robot, (False, True), f"{_BAKE} --fps 2", 2),
+    "turn_seconds": FileFigure(_robot, (1, 2), f"{_BAKE} --turntable --fps 2", 2),
+    "keep_travel": FileFigure(
+        art.sliding_card,
+        (False, True),
+        "--size 96x40 --fps 3 --clip slide --color gold --highlight none --format apng",
+        1,
+    ),
     "pixels_per_unit": FileFigure(_robot, (10, 20), _BAKE),
     "pivot": FileFigure(_robot, ("20,44", "12,30"), f"{_BAKE} --pixels-per-unit 10"),
     "normals": FileFigure(_robot, (False, True), _BAKE),

@@ -85,7 +85,8 @@ def test_the_readme_leads_to_every_page_and_every_picture_is_shown():
     assert pictures <= {path for page in PAGES for path, _ in links(page)}
 
 
-def test_every_field_of_a_style_has_a_picture():
+def test_every_field_has_a_picture():
+    assert {*SpriteOptions.declared(), *BakeOptions.declared()} <= FIGURES.keys()
     assert {*Stroke.declared(), *Style.declared(), *MeshStyle.declared()} <= FIGURES.keys()
     assert {path.stem for path in (ROOT / "docs/images/fields").iterdir()} == FIGURES.keys()
 
