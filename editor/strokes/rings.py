@@ -33,9 +33,25 @@ _THICK_SAMPLES = 3
 _MATTE = 7
 
 
-def is_wide(depth: float, is_thick: bool) -> bool:
-    """Whether a matte is quicker than the kernel, whose cost grows with a round brush."""
-    return depth > (24 if is_thick else 96)
+def is_gentle(near: float, far: float) -> bool:
+    """Whether a fade between these distances hides the errors of measuring every few lines only.
+
+    They are greatest close to the contour, and its reach takes up the bits.
+    """
+    return far - near >= max(LONG_FADE if near < 10 else 6, far / (14 if far < 100 else 8))
+
+
+def is_band(depth: float, length: float) -> bool:
+    """Whether a fade of this length is quickest measured a pixel at a time."""
+    return length <= (3 if depth <= 24 else 6)
+
+
+def is_wide(depth: float, length: float) -> bool:
+    """Whether the quadtree is quicker than the kernel, whose cost grows with a round brush.
+
+    `length` is that of the band that the kernel would measure: infinite, for all pixels.
+    """
+    return depth > max(24, 96 - 5 * length)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +96,8 @@ class Ring:
     @cached_property
     def is_thick(self) -> bool:
         """Whether it needs distances for more than a thin band."""
-        return self.varies or self.stroke.softness > 2 or self.brush != "round"
+        is_thin = is_band(self.depth, self.stroke.softness + 1)
+        return self.varies or not is_thin or self.brush != "round"
 
     @cached_property
     def kind(self) -> Kind:
@@ -117,10 +134,10 @@ class Ring:
             return True
         if stroke.shape == "miter" or (stroke.color_end and stroke.gradient_angle is not None):
             return True
-        if self.brush == "round" and self.smooth and stroke.softness + 1 >= LONG_FADE:
+        if self.brush == "round" and self.smooth and is_gentle(self.width - 0.5, self.depth + 0.5):
             return True
         if self.brush == "round" or (self.needs_colors and self.brush in _SLANTED):
-            return is_wide(self.depth, self.is_thick)
+            return is_wide(self.depth, math.inf if self.is_thick else stroke.softness + self.smooth)
         return False
 
     @cached_property
@@ -155,7 +172,7 @@ class Ring:
         own: float = self.extent - max((ring.edge for ring in self.above), default=0)
         own += 2 * stroke.rounding + stroke.blur + self.depth * (stroke.sides != SIDES)
         own += CORNER_CONTEXT * (stroke.shape == "miter")
-        own += FADE_CONTEXT * self.is_thick
+        own += FADE_CONTEXT * (self.varies or stroke.softness > 2)
         own += max((ring.context for ring in self.above), default=0)
         return math.ceil(max(own, self.color_reach + self.shift)) + 4 * SEAM
 

@@ -59,9 +59,18 @@ def test_a_soft_stroke_is_within_three_levels_of_the_formula(seed, width, softne
     assert formula_error(blobs(np.random.default_rng(seed)), width, softness) <= 3
 
 
+@pytest.mark.parametrize("plan", fades._PLANS)
+@pytest.mark.parametrize("seed", range(3))
+def test_so_is_the_steepest_and_nearest_that_each_plan_takes(plan, seed):
+    width = max(plan.least_near + 0.5, 0 if plan.least_length else 11)
+    softness = max(plan.least_length, 6) - 1
+    assert formula_error(blobs(np.random.default_rng(seed), (150, 110)), width, softness) <= 3
+
+
 @pytest.mark.corpus
-def test_so_is_one_on_real_art():
-    assert formula_error(load(ART / "hd/noto-emoji/512/emoji_u1f577.png"), 0, 96) <= 3
+@pytest.mark.parametrize(("width", "softness"), [(0, 96), (12, 6), (24, 8), (64, 5)])
+def test_so_is_one_on_real_art(width, softness):
+    assert formula_error(load(ART / "hd/noto-emoji/512/emoji_u1f577.png"), width, softness) <= 3
 
 
 @pytest.mark.parametrize("width", [97, 200.5])
@@ -102,9 +111,9 @@ def test_the_work_of_a_soft_stroke_follows_its_area_and_not_its_reach(monkeypatc
     assert 0 < work[1] < work[0]
 
 
-@pytest.mark.parametrize("softness", [16, 24, 47, 63, 200])
-@pytest.mark.parametrize("width", [0, 9, 40])
-def test_a_long_fade_ends_within_its_padding(width, softness):
+@pytest.mark.parametrize("softness", [5, 6, 16, 24, 47, 63, 200])
+@pytest.mark.parametrize("width", [0, 9, 12, 40, 65])
+def test_a_fade_ends_within_its_padding(width, softness):
     art, style = white(np.full((9, 14), 255)), styled("smooth", width=width, softness=softness)
     roomy = outline(art, replace(style, padding=width + softness + 20))
     assert np.array_equal(padded(outline(art, style), roomy), roomy)
@@ -324,7 +333,7 @@ def test_together_they_are_the_same_in_stacks_tiles_and_drafts(seed, monkeypatch
     rng = np.random.default_rng(seed)
     frames = np.stack([blobs(rng, (330, 60)) for _ in range(2)])
     frames[..., :3] = rng.integers(0, 256, frames[..., :3].shape)
-    wide = [{}, {"softness": 30}, {"blur": 22}][seed % 3]
+    wide = [{}, {"softness": 30}, {"blur": 22}, {"width": 39, "softness": 7}][seed % 4]
     canvas, ground = rng.choice(["grow", "keep", "wrap", "wrap-x"]), rng.random() < 0.3
     style = resolve(random_style(rng, SHAPED | wide, canvas=canvas, ground=ground), frames)
     alone = np.stack([outline(frame, style) for frame in frames])

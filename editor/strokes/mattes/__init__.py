@@ -6,7 +6,7 @@ art. One matte can be grown from another, which is how the steps combine.
 shaping     The steps in order: grow, mitre, round off, soften, fill, blur
 figure      What a matte is grown from
 quadtree    Wide round brushes with a hard edge, which alone is measured
-fades       Those with a long soft one, at a cost that follows the area
+fades       Those with a gently soft one, at a cost that follows the area
 sides       Brushes that reach only some ways
 brushes     Picks among those three, and the kernel
 corners     Where the contour turns sharply

@@ -12,16 +12,14 @@ from editor.strokes.kernel.distance import Distances
 from editor.strokes.kernel.searching import SearchedDistances
 from editor.strokes.kernel.silhouette import Floats
 from editor.strokes.kernel.spreading import distances_everywhere
-from editor.strokes.mattes.fades import fade, is_long
+from editor.strokes.mattes.fades import fade
 from editor.strokes.mattes.figure import Figure, Plane
 from editor.strokes.mattes.quadtree import ramp
 from editor.strokes.mattes.sides import STEPS, swept
-from editor.strokes.rings import is_wide
+from editor.strokes.rings import is_band, is_gentle, is_wide
 from editor.strokes.scheduler import for_each_tile
 from editor.strokes.style import SIDES
 
-_THIN_BAND = 4
-"""Pixels across, up to which each is searched for by itself."""
 # Bytes a pixel, for a tile's distances.
 _ALL_ROUND_SCRATCH = 11
 _ONE_SIDED_SCRATCH = 32
@@ -39,7 +37,7 @@ def grown(
     depth = width + softness
     if figure.smooth:
         return falloff(figure, width - 0.5, depth + 0.5, brush, sides)
-    if sides == SIDES and not softness and not (brush == "round" and is_wide(width, False)):
+    if sides == SIDES and not softness and not (brush == "round" and is_wide(width, 0)):
         return figure.plane_of(dilate(figure.bits, figure.alphas.shape[2], brush, width))
     return falloff(figure, width, depth + 1, brush, sides, limit=depth)
 
@@ -56,10 +54,10 @@ def falloff(
 
     A `near` below 0 is behind the contour.
     """
-    is_thick = far - near > _THIN_BAND or brush != "round"
-    if brush == "round" and sides == SIDES and figure.smooth and is_long(near, far):
+    is_thick = not is_band(far, far - near) or brush != "round"
+    if brush == "round" and sides == SIDES and figure.smooth and is_gentle(near, far):
         return fade(figure, near, far)
-    if brush == "round" and sides == SIDES and is_wide(far, is_thick):
+    if brush == "round" and sides == SIDES and is_wide(far, math.inf if is_thick else far - near):
         plane = ramp(figure, near, far, limit)
         if near < 0:
             behind = ramp(figure.inverse(), -far, -near)

@@ -1,4 +1,4 @@
-"""Long fades: every pixel's distance, to two levels, in whole-image passes of 16-bit numbers.
+"""Gentle fades: every pixel's distance, to two levels, in whole-image passes of 16-bit numbers.
 
 Each axis serves the directions around it, and is measured on every few lines only. The contour's
 crossings cast rays along it. Those are squared and carried sideways, where `k` pixels add `k²`: a
@@ -27,17 +27,38 @@ Indices = NDArray[np.int32]
 Jump = tuple[int, int]
 """So many places to either side, and what that adds."""
 
+
+class _Plan(NamedTuple):
+    """How a fade is measured, from this length and this distance at which it starts."""
+
+    least_length: float
+    least_near: float
+    spacing: int
+    """Pixels between the lines."""
+    slope: float
+    """How far to the side a step from one may go, for each pixel ahead."""
+    is_fine: bool = False
+    """Whether steps also come from the line before, which halves the angles between them."""
+
+
+_PLANS = (
+    _Plan(64, 32, 16, 1),
+    _Plan(28, 24, 8, 1.5),
+    _Plan(48, -math.inf, 8, 1),
+    _Plan(0, 38, 8, 3, is_fine=True),
+    _Plan(LONG_FADE, -math.inf, 4, 1.5),
+    _Plan(0, -math.inf, 4, 2.5, is_fine=True),
+)
+"""The first that applies is the quickest that keeps within the tolerance."""
+_LATTICE = _PLANS[0].spacing
 _TOLERANCE = 2 / 255
 """The share of its length by which the fade may be off."""
 _TOP = 32_000
 """Stands for the fade's end, and leaves room to add any jump."""
-_PLANS = (128, 16, 1.0), (48, 8, 1.0), (0, 4, 1.5)
-"""From this length of fade: the pixels between lines, and the greatest slope of a step from one."""
-_LATTICE = _PLANS[0][1]
 _SHORTFALL = 0.07
 """Pixels taken off a diagonal step, so that it is off by no more than a shallower one is."""
-_SIDEWAYS = 0.93
-"""The share of the reach. Near a tip, the nearest crossing may lie well off its own axis."""
+_FINE_SHORTFALL = 0.01
+"""The same, where steps are closer together."""
 _STRIP_PIXELS = 1_000_000
 """Shorter calls leave threads handing over the GIL."""
 _MOST_THREADS = 3
@@ -59,16 +80,11 @@ class _Sites(NamedTuple):
         return places.astype(np.intp), (along & spacing - 1).astype(np.float32) + self.fractions
 
 
-def is_long(near: float, far: float) -> bool:
-    """In a shorter fade, or one much shorter than its reach, the errors would show."""
-    return far - near >= max(LONG_FADE, far / 8)
-
-
 def fade(figure: Figure, near: float, far: float) -> Plane:
     """255 up to `near` from a smooth figure, falling evenly to 0 at `far`."""
     gain = 255 / (far - near)
-    spacing, slope = next(plan[1:] for plan in _PLANS if far - near >= plan[0])
-    chords = _chords(near - spacing, far, _TOLERANCE * (far - near) - 1.5 * _SHORTFALL)
+    plan = next(p for p in _PLANS if far - near >= p.least_length and near >= p.least_near)
+    spacing, chords = plan.spacing, _chords(near, far, plan)
     shift = int(math.log2(24_000 / ((far + FADE_CONTEXT) * gain)))
     unit = gain * (1 << shift)
     plane = figure.plane_of(figure.bits)
@@ -88,8 +104,7 @@ def fade(figure: Figure, near: float, far: float) -> Plane:
         parts = coarse[0][top // spacing : bottom // spacing], coarse[1][top:bottom]
         seen = [[*_between(batches, top, bottom)] for batches in sites]
         down, across = (
-            _refined(part, seen[axis], axis, spacing, slope, unit, near)
-            for axis, part in enumerate(parts)
+            _refined(part, seen[axis], axis, plan, unit, near) for axis, part in enumerate(parts)
         )
         levels = canvas[rows]
         amounts = np.minimum(down, across, out=down)[rows.start - top :][: len(levels)]
@@ -193,34 +208,41 @@ def _lines(
 
 
 def _refined(
-    field: Field,
-    sites: list[_Sites],
-    axis: int,
-    spacing: int,
-    slope: float,
-    unit: float,
-    near: float,
+    field: Field, sites: list[_Sites], axis: int, plan: _Plan, unit: float, near: float
 ) -> Field:
-    """With a line between each two, until there is one for every pixel.
-
-    A step from one line to the next goes up to `slope` times as far to the side.
-    """
+    """With a line between each two, until there is one for every pixel."""
+    spacing = plan.spacing
     while spacing := spacing // 2:
         old, (along, side) = field.ravel(), _pitches(field, axis)
         nearer, moved = np.empty_like(old), np.empty_like(old)
         np.minimum(old[:-along], old[along:], out=nearer[:-along])
         nearer[-along:] = old[-along:]
-        new = nearer + round(spacing * unit)
-        for k in range(1, math.ceil(slope * spacing) + 1):
-            cost = round(
-                (math.hypot(spacing, k) - _SHORTFALL / max(spacing, k * k / spacing)) * unit
-            )
+        new = nearer + math.ceil(spacing * unit)  # Never short, or it could overrun the padding.
+        for k in _asides(spacing, plan.slope):
+            cost = round(_step(spacing, k, plan) * unit)
             _take_moved(new, np.add(nearer, cost, out=moved), k * side)
+        if plan.is_fine and spacing <= 2:
+            np.minimum(old[: -3 * along], old[3 * along :], out=nearer[along : -2 * along])
+            nearer += round(_step(3 * spacing, 1, plan) * unit)
+            _take_moved(new, nearer, side)
         between = new.reshape(field.shape)
         for batch in sites if near < 3 * spacing else ():
             _seed(between, batch, axis, spacing, unit)
         field = _interleaved(field, between, axis)
     return field
+
+
+def _asides(ahead: int, slope: float) -> Iterator[int]:
+    """Past the diagonal, the angles between them narrow, and some can be left out."""
+    k = 0
+    while k < slope * ahead:
+        yield (k := k + 1 if k < ahead else math.ceil(1.4 * k))
+
+
+def _step(ahead: int, aside: int, plan: _Plan) -> float:
+    """A little less than its length, since the true way is seldom just along it."""
+    shortfall = _FINE_SHORTFALL if plan.is_fine else _SHORTFALL / max(ahead, aside * aside / ahead)
+    return math.hypot(ahead, aside) - shortfall
 
 
 def _seed(between: Field, sites: _Sites, axis: int, spacing: int, unit: float) -> None:
@@ -283,8 +305,14 @@ def _take_moved(flat: Field, moved: Field, step: int) -> None:
 
 
 @lru_cache(maxsize=16)
-def _chords(near: float, far: float, error: float) -> list[Jump]:
-    """Each starts and ends as far below the parabola as it may, and bulges as far above."""
+def _chords(near: float, far: float, plan: _Plan) -> list[Jump]:
+    """Each starts and ends as far below the parabola as it may, and bulges as far above.
+
+    They go most of the way: near a tip, the nearest crossing may lie well off its own axis.
+    """
+    stepping, sideways = (0.035, 0.97) if plan.is_fine else (1.5 * _SHORTFALL, 0.93)
+    error = _TOLERANCE * (far - near) - stepping
+    near -= plan.spacing * (1 + plan.is_fine)
 
     def lowest(k: float) -> float:
         distance = max(near, k)
@@ -298,11 +326,14 @@ def _chords(near: float, far: float, error: float) -> list[Jump]:
         )
 
     jumps: list[Jump] = []
-    start, last = 0, int(far * _SIDEWAYS)
+    start, last = 0, int(far * sideways)
     while start < last:
         end = start + 1
         while end < last and fits(start, end + 1):
             end += 1
+        if end < last:  # One pass fewer may go further for each.
+            shorter = (1 << (end - start + 1).bit_length() - 1) - 1
+            end = start + max(end - start, shorter, key=lambda length: length / length.bit_length())
         slope = (lowest(end) - lowest(start)) / (end - start) * _TOP / far**2
         jumps += [(length, round(length * slope)) for length in doublings(end - start)]
         start = end
