@@ -1,5 +1,7 @@
 """Laying paint on a tile: outside rings under what is there, inside ones onto the art."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from editor.core.pixels import VISIBLE, Words
@@ -21,9 +23,8 @@ def paint_under(surface: Surface, coverage: Coverage, palette: Palette) -> None:
         surface.words[places] = under(surface.words.take(places), paint)
     if coverage.flat is not None and coverage.matte is not None:
         amounts, nearness, _ = coverage.matte
-        alphas = np.outer(alpha_of(color), np.arange(256, dtype=np.float32) / 255)
         levels = amounts if nearness is None else nearness * np.uint16(256) + amounts
-        surface.grade(coverage.flat, with_alpha(color[:, None], alphas).ravel(), levels)
+        surface.grade(coverage.flat, _shades(color.tobytes()), levels)
     elif coverage.flat is not None and color[0] >= VISIBLE:
         surface.fill(coverage.flat, color[0])
     surface.forget_alphas()
@@ -46,6 +47,14 @@ def paint_onto(
             below = layer.words.take(places)
             layer.words[places] = np.where(alone >= VISIBLE, under(alone, below), below)
             layer.forget_alphas()
+
+
+@lru_cache(maxsize=8)
+def _shades(colors: bytes) -> Words:
+    """Each colour at 256 strengths. A word is 0 where it is clear."""
+    words = np.frombuffer(colors, np.uint32)[:, None]
+    shades = with_alpha(words, alpha_of(words) * (np.arange(256, dtype=np.float32) / 255)).ravel()
+    return shades * (shades >= VISIBLE)
 
 
 def _snap(colors: Words, palette: Palette) -> Words:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from editor.core.pixels import VISIBLE, Words
+from editor.core.pixels import Words
 from editor.strokes.boxes import Box
 from editor.strokes.kernel.bits import Bits, Places, pack, unpack
 from editor.strokes.kernel.silhouette import Alphas, copy_alpha
@@ -49,9 +49,9 @@ class Surface:
     def grade(self, bits: Bits, table: Words, levels: NDArray[Any]) -> None:
         """Give each of `bits`, which are clear, the table's colour for its level.
 
-        Level 0 is clear. A visible word is greater than a clear one, so no mask is needed.
+        Clear levels, as 0 is, have the word 0. A visible word is greater than a clear one, so no
+        mask is needed.
         """
-        table = table * (table >= VISIBLE)
         frames, rows, columns = self._within
         count, _, stride = self._shape
         bits = bits.reshape(count, -1, stride // 8)[frames, rows]

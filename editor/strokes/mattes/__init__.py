@@ -9,7 +9,8 @@ quadtree    Wide round brushes with a hard edge, which alone is measured
 fades       Those with a gently soft one, at a cost that follows the area
 sides       Brushes that reach only some ways
 brushes     Picks among those three, and the kernel
-corners     Where the contour turns sharply
+tracing     The contour's crossings, in their order around it
+corners     Where it turns sharply
 miters      The wedges that `miter` adds there
 blur        The Gaussian
 """

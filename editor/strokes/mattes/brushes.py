@@ -35,6 +35,8 @@ def grown(
 ) -> Plane:
     """The figure with a stroke around it."""
     depth = width + softness
+    if figure.smooth and figure.is_drawn and not depth:
+        return ~figure.alphas if figure.inside else figure.alphas.copy()
     if figure.smooth:
         return falloff(figure, width - 0.5, depth + 0.5, brush, sides)
     if sides == SIDES and not softness and not (brush == "round" and is_wide(width, 0)):

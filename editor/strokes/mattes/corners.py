@@ -5,21 +5,20 @@ than their own bending explains. Points and directions are complex numbers, x + 
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from editor.strokes.boxes import CLEAR, Box, cut, surroundings, whole
 from editor.strokes.kernel.bits import Mask, Places
 from editor.strokes.kernel.silhouette import Floats
 from editor.strokes.mattes.figure import Figure
+from editor.strokes.mattes.tracing import Points, trace
 from editor.strokes.rings import CORNER_CONTEXT
 from editor.strokes.scheduler import for_each_tile
-
-Points = NDArray[np.complexfloating]
 
 _STRAIGHT, _STAIRS = 0.24, 0.75
 _ARMS = (
@@ -38,9 +37,9 @@ _MOST_TURN, _MOST_SHORT_TURN = math.radians(175), math.radians(100)
 """A stray pixel or two must not grow a spike."""
 _BLUNTNESS = 0.62
 """Pixels by which anti-aliasing may have worn each side of a corner."""
-_OUTWARDS = np.array([1, 1j, -1, -1j])
-_SCRATCH = 100
-"""Bytes a pixel, where the contour is everywhere."""
+_BATCH = 4000
+"""Likely corners whose arms are fitted at a time."""
+_BYTES_A_PIXEL, _BYTES_A_CROSSING = 12, 90
 
 
 class Corners(NamedTuple):
@@ -71,26 +70,48 @@ def find_corners(figure: Figure) -> Corners:
 
     def look_in(tile: Box) -> None:
         box = surroundings(tile, extent, CORNER_CONTEXT, 0)
-        found.append(_corners(replace(figure, alphas=cut(figure.alphas, box, CLEAR)), box, tile))
+        piece = replace(figure, alphas=cut(figure.alphas, box, CLEAR))
+        found.extend(_corners(piece, box, tile))
 
-    for_each_tile(look_in, extent, CORNER_CONTEXT, _SCRATCH)
+    scratch = _BYTES_A_PIXEL + math.ceil(_BYTES_A_CROSSING * _busiest(figure))
+    for_each_tile(look_in, extent, CORNER_CONTEXT, scratch)
     return Corners(*map(np.concatenate, zip(*found, strict=True)))
 
 
-def _corners(figure: Figure, box: Box, tile: Box) -> Corners:
+def _busiest(figure: Figure) -> float:
+    """Crossings to a pixel, in the eight rows that have the most."""
+    width = figure.alphas.shape[2]
+    counts = np.bitwise_count(figure.silhouette.changes((1, width)).view(np.uint64))
+    return int(counts.reshape(2, -1, width // 8).sum(axis=(0, 2)).max()) / (8 * width)
+
+
+def _corners(figure: Figure, box: Box, tile: Box) -> Iterator[Corners]:
     """Those within `tile`, of a figure that holds `box`."""
-    frames, points, ahead, is_crisp = _contour(figure)
+    frames, points, ahead, is_crisp = trace(figure)
     points += complex(box.columns.start, box.rows.start)
     back = np.empty_like(ahead)
     back[ahead] = np.arange(len(ahead))
-    sharpness = np.angle((points[ahead[ahead]] - points) * (points - points[back[back]]).conj())
-    is_peak = sharpness >= np.maximum(sharpness[ahead], sharpness[back]).clip(_LEAST_TURN / 2)
-    for place, span in (points.imag, tile.rows), (points.real, tile.columns):
-        is_peak &= (span.start <= place) & (place < span.stop)
-    at = np.flatnonzero(is_peak)
+    next_but_one, last_but_one = ahead.take(ahead), back.take(back)
+    onwards = points.take(next_but_one) - points
+    sharpness = np.angle(onwards * onwards.take(last_but_one).conj())
+    is_peak = sharpness >= np.maximum(sharpness.take(ahead), sharpness.take(back))
+    at = (is_peak & (sharpness >= _LEAST_TURN / 2)).nonzero()[0]
+    for part, span in (np.imag, tile.rows), (np.real, tile.columns):
+        places = part(points.take(at))
+        at = at[(span.start <= places) & (places < span.stop)]
 
-    is_stairs = (is_crisp & is_crisp[ahead[ahead]] & is_crisp[back[back]])[at]
-    before, after = (_arms(points, at, onwards, is_stairs) for onwards in (back, ahead))
+    links = np.concatenate([back, ahead + len(ahead)])
+    coordinates = np.stack([points.real, points.imag])
+    for some in np.array_split(at, len(at) // _BATCH + 1):
+        is_stairs = is_crisp[some] & is_crisp[next_but_one[some]] & is_crisp[last_but_one[some]]
+        before, after = _arms(coordinates, links, some, is_stairs)
+        is_corner, tips = _meeting(before, after, is_stairs)
+        own = frames[some] + box.frames.start, points[some]
+        yield Corners(*own, tips, -before.direction, after.direction).taken(is_corner.nonzero()[0])
+
+
+def _meeting(before: _Arms, after: _Arms, is_stairs: Mask) -> tuple[Mask, Points]:
+    """Whether the arms make a corner, and where they meet."""
     arriving, leaving = -before.direction, after.direction
     turn = np.angle(leaving * arriving.conj())
     is_short = before.is_short | after.is_short
@@ -101,60 +122,49 @@ def _corners(figure: Figure, box: Box, tile: Box) -> Corners:
     )
     onwards = _cross(after.start - before.start, leaving) / np.where(is_corner, np.sin(turn), 1)
     tips = before.start + arriving * onwards
-    wear = (tips * np.exp(-1j * np.angle(arriving - leaving))).real
+    outwards = arriving - leaving
+    wear = (tips * outwards.conj()).real / np.maximum(abs(outwards), 1e-6)
     is_corner &= (abs(wear) * np.cos(turn / 2) < _BLUNTNESS) & (abs(tips) < 8)
-    found = Corners(frames[at] + box.frames.start, points[at], tips, arriving, leaving)
-    return found.taken(is_corner.nonzero()[0])
+    return is_corner, tips
 
 
-def _contour(figure: Figure) -> tuple[Places, Points, Places, Mask]:
-    """Each crossing's frame and place, the next one clockwise, and whether it is unblended."""
-    solid = figure.plane_of(figure.bits) > 0
-    solid[:, [0, -1]] = solid[:, :, [0, -1]] = False  # So that every contour closes.
-    width, flat = solid.shape[2], solid.ravel()
-    steps = np.array([1, width, -1, -width])
-    keys = np.concatenate(
-        [4 * np.flatnonzero(flat > np.roll(flat, -step)) + way for way, step in enumerate(steps)]
-    )
-    keys.sort()
-    places, ways = keys >> 2, keys & 3
-    outside, beside = places + steps[ways], places + steps[(ways + 1) & 3]
-    across = beside + steps[ways]
-    following = np.select(
-        [flat[across], flat[beside]],
-        [4 * across + ((ways - 1) & 3), 4 * beside + ways],
-        4 * places + ((ways + 1) & 3),
-    )
-    here, there = (figure.alphas.take(each).astype(np.float32) for each in (places, outside))
-    is_crisp = (abs(here - there) == 255) | (not figure.smooth)
-    fractions = (255 * figure.precision - here) / np.where(here == there, 1, there - here)
-    fractions = fractions.clip(0, 1) if figure.smooth else np.full(len(keys), 0.5)
-    frames, y, x = np.unravel_index(places, solid.shape)
-    # In 256ths, a place is exact wherever the tile starts.
-    points = x + 1j * y + _OUTWARDS[ways] * (np.rint(fractions * 256) / 256)
-    return frames, points.astype(np.complex64), keys.searchsorted(following), is_crisp
-
-
-def _arms(points: Points, at: Places, onwards: Places, is_stairs: Mask) -> _Arms:
-    chain = [at]
-    for _ in range(_ARMS[-1][1]):
-        chain.append(onwards.take(chain[-1]))
-    way = points.take(np.stack(chain)) - points.take(at)
-    arms = _Arms(*(np.zeros(len(at), kind) for kind in (complex, complex, float, bool)))
+def _arms(coordinates: Floats, links: Places, at: Places, is_stairs: Mask) -> list[_Arms]:
+    """Backwards and forwards: `links` holds the crossing before each, and then the one after."""
+    ends = np.concatenate([at, at + len(links) // 2])
+    is_stairs = np.concatenate([is_stairs, is_stairs])
+    arms = np.zeros((6, len(ends)), np.float32)
+    live, chain = np.arange(len(ends)), ends[None]
     for first, last, slack in _ARMS:
-        run = way[first : last + 1]
-        length = abs(run[-1] - run[0]).clip(1e-6)
-        direction = (run[-1] - run[0]) / length
-        strays = _cross(run, direction)
-        strays = strays - strays[0]
-        fits = (abs(strays).max(axis=0) < slack) & (length > 0.4 * (last - first))
+        chain = _followed(chain, links, last)
+        run = coordinates.take(chain[first:], axis=1, mode="wrap")
+        start = run[:, 0] - coordinates.take(chain[0], axis=1, mode="wrap")
+        x, y = run - run[:, :1]
+        length = np.maximum(np.sqrt(x[-1] ** 2 + y[-1] ** 2), 1e-6)
+        across, down = x[-1] / length, y[-1] / length
+        strays = x * down - y * across
+        furthest = abs(strays).max(axis=0)
+        fits = (furthest < slack) & (length > 0.4 * (last - first))
         if slack == _STAIRS:  # An arm that runs true along the grid is better as it is.
-            fits &= is_stairs & (arms.is_short | (abs(arms.bend) > 1e-5))
+            fits &= is_stairs[live] & ((arms[5, live] > 0) | (abs(arms[4, live]) > 1e-5))
         curvature = 12 * strays[1:-1].mean(axis=0) / length**2 * (slack == _STRAIGHT)
-        found = run[0], direction, curvature * (length / 2 + first), first == 1
-        for field, values in zip(arms, found, strict=True):
-            np.copyto(field, values, where=fits)
-    return arms
+        bend, is_short = curvature * (length / 2 + first), np.full_like(length, first == 1)
+        arms[:, live[fits]] = np.stack([*start, across, down, bend, is_short])[:, fits]
+        if last >= 10:  # No part of an arm that fits strays by more than twice as much.
+            kept = furthest < 2 * np.where(is_stairs[live] & (last < 18), _STAIRS, _STRAIGHT)
+            live, chain = live[kept], chain[:, kept]
+    return [
+        _Arms(x + 1j * y, across + 1j * down, bend, is_short > 0)
+        for x, y, across, down, bend, is_short in np.hsplit(arms, 2)
+    ]
+
+
+def _followed(chain: Places, links: Places, last: int) -> Places:
+    """With more rows, up to `last`, each of the crossings that follow the row before."""
+    longer = np.empty((last + 1, chain.shape[1]), np.intp)
+    longer[: len(chain)] = chain
+    for row in range(len(chain), last + 1):
+        links.take(longer[row - 1], out=longer[row], mode="wrap")
+    return longer
 
 
 def _cross(one: Points, other: Points) -> Floats:

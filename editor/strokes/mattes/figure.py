@@ -21,6 +21,8 @@ class Figure:
     precision: float = 0.5
     inside: bool = False
     """Whether it is all that is not solid, and so grows inwards."""
+    is_drawn: bool = False
+    """Whether its alphas are those of hard strokes, whose edge needs no anti-aliasing again."""
 
     @cached_property
     def silhouette(self) -> Silhouette:

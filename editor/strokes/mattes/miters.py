@@ -7,8 +7,9 @@ import numpy as np
 
 from editor.strokes.kernel.bits import Places
 from editor.strokes.kernel.silhouette import Floats
-from editor.strokes.mattes.corners import Corners, Points
+from editor.strokes.mattes.corners import Corners
 from editor.strokes.mattes.figure import Figure, Plane
+from editor.strokes.mattes.tracing import Points
 from editor.strokes.rings import MITER_LIMIT
 from editor.strokes.style import SIDES
 

@@ -97,7 +97,9 @@ class Mattes:
         union = np.zeros_like(alphas) if covers_art else grown(art, 0)
         for each in ring.above:
             np.maximum(union, self.cut(each, box).amounts.reshape(box.shape), out=union)
-        return Figure(~union if ring.inside else union, ring.smooth, inside=ring.inside)
+        is_hard = not any(each.stroke.softness or each.stroke.blur for each in ring.above)
+        alphas = ~union if ring.inside else union
+        return Figure(alphas, ring.smooth, inside=ring.inside, is_drawn=is_hard)
 
     def _alphas(self, box: Box) -> Plane:
         alphas, seen = np.zeros(box.shape, np.uint8), near(box, whole(self._art), self._edges, 0)
