@@ -45,8 +45,8 @@ class SearchedDistances(Distances):
         self._is_turned = side > _NARROW
         self._image = np.zeros(2 * self._length, self._dtype)
         lengths = [*range(max(0, math.ceil(near * math.sqrt(0.5) - 1)), math.ceil(self._far))]
-        if smooth and (seam or near < side):
-            lengths[:0] = range(-SEAM, 0)
+        if smooth and (seam or near < side):  # A pixel may lie beside a crossing, and behind it.
+            lengths[:0] = range(-SEAM if seam else -1, 0)
         if band is not None and self._is_turned:
             contour = silhouette.changes(axes)[0]
             if np.count_nonzero(band) < _SHORT_BAND * np.count_nonzero(contour):

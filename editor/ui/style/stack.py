@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import zip_longest
 
 from PySide6.QtCore import QObject, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QHideEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
@@ -129,6 +130,7 @@ class StrokeList(QWidget):
         super().__init__()
         self._stack = stack
         self._dragging = False
+        self._rows: list[object] = []
         self.setAccessibleName("Strokes")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setToolTip(
@@ -170,7 +172,8 @@ class StrokeList(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             _fill(painter, self.rect(), theme.FIELD)
-            for index, stroke in enumerate(self._stack.strokes):
+            first, last = event.rect().top() // ROW, event.rect().bottom() // ROW
+            for index, stroke in enumerate(self._stack.strokes[first : last + 1], first):
                 top = index * ROW
                 if index == self._stack.index:
                     color = theme.SELECTION if self.hasFocus() else theme.HOVER
@@ -193,7 +196,14 @@ class StrokeList(QWidget):
         self.setFixedHeight(ROW * len(strokes))
         current = self._stack.current
         self.setAccessibleDescription(summary(current) if current else "")
-        self.update()
+        # Only rows that changed are painted again, since a drag has no time to spare.
+        rows = [(each, index == self._stack.index) for index, each in enumerate(strokes)]
+        for index, (row, old) in enumerate(zip_longest(rows, self._rows)):
+            if row != old:
+                self.update(0, index * ROW, self.width(), ROW)
+        if len(rows) != len(self._rows):
+            self.update()
+        self._rows = list(rows)
 
 
 def _fill(painter: QPainter, area: QRect, color: str) -> None:

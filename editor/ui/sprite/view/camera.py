@@ -16,6 +16,8 @@ _ZOOMS = (*_REDUCTIONS, 2 / 3, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128
 """Whole numbers above 1, so that all pixels are the same size."""
 
 _FIT_SHARE = 0.9
+_GROWING_SHARE = 0.75
+"""A draft that has outgrown the view will grow on, and each refit is a jump."""
 _REFIT_RATIO = 1.25
 
 
@@ -40,18 +42,16 @@ class Camera(QObject):
                 self.fit()
             self.changed.emit()
 
-    def set_content(self, size: Size, stretch: Stretch, may_zoom_in: bool) -> None:
+    def set_content(self, size: Size, stretch: Stretch, is_final: bool) -> None:
         """Refit only when the picture overflows or gets lost, so that tuning does not jitter."""
         self._content, self._stretch = size, stretch
         overflows = self.zoom > self._largest_zoom()
-        is_lost = may_zoom_in and self._fitting_zoom() >= self.zoom * _REFIT_RATIO
+        is_lost = is_final and self._fitting_zoom(_FIT_SHARE) >= self.zoom * _REFIT_RATIO
         if self.fitted and (overflows or is_lost):
-            self.fit()
+            self._fit(_FIT_SHARE if is_final else _GROWING_SHARE)
 
     def fit(self) -> None:
-        # An odd side has its extra pixel past the origin.
-        middle = QPointF(self._content[0] % 2, self._content[1] % 2) / 2
-        self._move(self._fitting_zoom(), middle, fitted=True)
+        self._fit(_FIT_SHARE)
 
     def step(self, steps: int, anchor: QPointF | None = None) -> None:
         """Zoom in or out by whole steps, as `zoom_to` does."""
@@ -74,9 +74,14 @@ class Camera(QObject):
     def _largest_zoom(self) -> float:
         return min(self._room.width() / self._content[0], self._room.height() / self._content[1])
 
-    def _fitting_zoom(self) -> float:
+    def _fit(self, share: float) -> None:
+        # An odd side has its extra pixel past the origin.
+        middle = QPointF(self._content[0] % 2, self._content[1] % 2) / 2
+        self._move(self._fitting_zoom(share), middle, fitted=True)
+
+    def _fitting_zoom(self, share: float) -> float:
         largest = self._largest_zoom()
-        zoom = largest * _FIT_SHARE
+        zoom = largest * share
         return min(max(1, floor(zoom)), _ZOOMS[-1]) if largest >= 1 else zoom
 
     def _move(self, zoom: float, center: QPointF, fitted: bool = False) -> None:

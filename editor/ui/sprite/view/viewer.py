@@ -79,7 +79,7 @@ class Viewer(QWidget):
         before, self.look.pictures = self.look.pictures, pictures
         if sizes := [each.size for each in (pictures.original, pictures.result) if each]:
             size = max(width for width, _ in sizes), max(height for _, height in sizes)
-            self.camera.set_content(size, self.result.stage.stretch, may_zoom_in=pictures.is_final)
+            self.camera.set_content(size, self.result.stage.stretch, pictures.is_final)
         if refit:
             self.camera.fit()
             self._is_new = True
