@@ -14,11 +14,12 @@ _RUNS_AT_ONCE = 1 << 17
 def components(one: Ints, other: Ints, count: int) -> NDArray[np.intp]:
     """The lowest member of the group that the links (one, other) put each item in."""
     labels = np.arange(count)
-    while (apart := labels[one] != labels[other]).any():
-        one, other = labels[one[apart]], labels[other[apart]]
+    while len(apart := (one != other).nonzero()[0]):
+        one, other = one.take(apart), other.take(apart)
         np.minimum.at(labels, np.maximum(one, other), np.minimum(one, other))
-        while ((shorter := labels[labels]) != labels).any():
-            labels = shorter
+        while np.count_nonzero((shorter := labels.take(labels)) != labels):
+            labels = shorter.take(shorter)
+        one, other = labels.take(one), labels.take(other)
     return labels
 
 

@@ -100,6 +100,17 @@ class Ring:
         return self.varies or not is_thin or self.brush != "round"
 
     @cached_property
+    def is_hard(self) -> bool:
+        return not (self.stroke.softness or self.stroke.blur)
+
+    @cached_property
+    def is_copy(self) -> bool:
+        """Whether it has just the shape of the one ring above, as a sticker's shadow does."""
+        if len(self.above) != 1 or self.depth or self.stroke.rounding:
+            return False
+        return self.above[0].is_hard and not self.above[0].shift
+
+    @cached_property
     def kind(self) -> Kind:
         return self.inside, self.smooth, self.brush
 

@@ -255,6 +255,17 @@ def test_a_stroke_around_strokes_follows_them(method, border):
     assert not result[is_clear_of_border & (past > slack), 3].any()
 
 
+@pytest.mark.parametrize("holes", ["outline", "fill"])
+def test_a_shadow_around_a_stroke_has_its_very_edge(holes):
+    art, border = blobs(np.random.default_rng(0)), Stroke(method="smooth", width=3)
+    shadow = Stroke(method="smooth", width=0, offset=(100, 0), around="strokes")
+    alpha = outline(art, Style(strokes=(border, shadow), holes=holes))[..., 3]
+    own, moved = alpha[:, 98:198], alpha[:, 198:]
+    is_edge = (own[:, : moved.shape[1]] > 0) & (moved > 0) & (moved < 255)
+    assert is_edge.sum() > 100
+    assert np.array_equal(moved[is_edge], own[:, : moved.shape[1]][is_edge])
+
+
 @pytest.mark.parametrize("method", ["pixel", "smooth", "shader"])
 def test_ground_is_the_lowest_solid_row_of_any_frame(method):
     frames = np.zeros((2, 20, 12, 4), np.uint8)

@@ -101,8 +101,9 @@ def _corners(figure: Figure, box: Box, tile: Box) -> Iterator[Corners]:
         at = at[(span.start <= places) & (places < span.stop)]
 
     links = np.concatenate([back, ahead + len(ahead)])
-    coordinates = np.stack([points.real, points.imag])
-    for some in np.array_split(at, len(at) // _BATCH + 1):
+    coordinates = np.concatenate([points.real] * 2 + [points.imag] * 2).reshape(2, -1)
+    for start in range(0, len(at) or 1, _BATCH):
+        some = at[start : start + _BATCH]
         is_stairs = is_crisp[some] & is_crisp[next_but_one[some]] & is_crisp[last_but_one[some]]
         before, after = _arms(coordinates, links, some, is_stairs)
         is_corner, tips = _meeting(before, after, is_stairs)
@@ -129,42 +130,32 @@ def _meeting(before: _Arms, after: _Arms, is_stairs: Mask) -> tuple[Mask, Points
 
 
 def _arms(coordinates: Floats, links: Places, at: Places, is_stairs: Mask) -> list[_Arms]:
-    """Backwards and forwards: `links` holds the crossing before each, and then the one after."""
+    """Backwards and forwards. The first two hold every crossing twice, once for each."""
     ends = np.concatenate([at, at + len(links) // 2])
-    is_stairs = np.concatenate([is_stairs, is_stairs])
-    arms = np.zeros((6, len(ends)), np.float32)
-    live, chain = np.arange(len(ends)), ends[None]
+    arms, live = np.zeros((6, len(ends)), np.float32), np.arange(len(ends))
+    is_stairs, way = np.concatenate([is_stairs, is_stairs]), coordinates.take(ends, axis=1)[:, None]
     for first, last, slack in _ARMS:
-        chain = _followed(chain, links, last)
-        run = coordinates.take(chain[first:], axis=1, mode="wrap")
-        start = run[:, 0] - coordinates.take(chain[0], axis=1, mode="wrap")
-        x, y = run - run[:, :1]
-        length = np.maximum(np.sqrt(x[-1] ** 2 + y[-1] ** 2), 1e-6)
+        chain = [ends := links.take(ends) for _ in range(way.shape[1], last + 1)]
+        way = np.concatenate([way, coordinates.take(chain, axis=1)], axis=1) if chain else way
+        x, y = way[:, first + 1 :] - way[:, first : first + 1]
+        length = np.sqrt(x[-1] ** 2 + y[-1] ** 2) + 1e-9
         across, down = x[-1] / length, y[-1] / length
-        strays = x * down - y * across
-        furthest = abs(strays).max(axis=0)
+        strays = x[:-1] * down - y[:-1] * across
+        furthest = np.maximum.reduce(abs(strays))
         fits = (furthest < slack) & (length > 0.4 * (last - first))
         if slack == _STAIRS:  # An arm that runs true along the grid is better as it is.
-            fits &= is_stairs[live] & ((arms[5, live] > 0) | (abs(arms[4, live]) > 1e-5))
-        curvature = 12 * strays[1:-1].mean(axis=0) / length**2 * (slack == _STRAIGHT)
-        bend, is_short = curvature * (length / 2 + first), np.full_like(length, first == 1)
-        arms[:, live[fits]] = np.stack([*start, across, down, bend, is_short])[:, fits]
-        if last >= 10:  # No part of an arm that fits strays by more than twice as much.
-            kept = furthest < 2 * np.where(is_stairs[live] & (last < 18), _STAIRS, _STRAIGHT)
-            live, chain = live[kept], chain[:, kept]
+            fits &= is_stairs & ((arms[5, live] > 0) | (abs(arms[4, live]) > 1e-5))
+        curvature = np.add.reduce(strays) * (12 * (slack == _STRAIGHT) / len(strays)) / length**2
+        bend, is_short = curvature * (length / 2 + first), 0 * length + (first == 1)
+        found = np.array([*(way[:, first] - way[:, 0]), across, down, bend, is_short])
+        arms[:, live[fits]] = found.compress(fits, axis=1)
+        if last == 10:  # No part of an arm that fits strays by more than twice as much.
+            kept = (furthest < 2 * np.where(is_stairs, _STAIRS, _STRAIGHT)).nonzero()[0]
+            live, ends, is_stairs, way = (a.take(kept, -1) for a in (live, ends, is_stairs, way))
     return [
         _Arms(x + 1j * y, across + 1j * down, bend, is_short > 0)
-        for x, y, across, down, bend, is_short in np.hsplit(arms, 2)
+        for x, y, across, down, bend, is_short in arms.reshape(6, 2, -1).swapaxes(0, 1)
     ]
-
-
-def _followed(chain: Places, links: Places, last: int) -> Places:
-    """With more rows, up to `last`, each of the crossings that follow the row before."""
-    longer = np.empty((last + 1, chain.shape[1]), np.intp)
-    longer[: len(chain)] = chain
-    for row in range(len(chain), last + 1):
-        links.take(longer[row - 1], out=longer[row], mode="wrap")
-    return longer
 
 
 def _cross(one: Points, other: Points) -> Floats:

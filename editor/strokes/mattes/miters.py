@@ -23,8 +23,8 @@ def add_miters(
     plane: Plane, figure: Figure, corners: Corners, width: float, sides: tuple[str, ...]
 ) -> None:
     """To `plane`, which holds the figure with a round stroke of that width."""
-    reached = np.isin(np.roll(SIDES, 4 * figure.inside), sides)
-    wedges = reached & np.roll(reached, -1)  # Of the eight, clockwise from north.
+    reached = [SIDES[(at + 4 * figure.inside) % 8] in sides for at in range(9)]
+    wedges = np.logical_and(reached[:-1], reached[1:])  # Of the eight, clockwise from north.
     _, height, stride = plane.shape
     for owners, top, left in _blocks(plane, corners, width):
         frames, crossings, tips, arriving, leaving = corners.taken(owners)
@@ -33,16 +33,18 @@ def add_miters(
         before, past_one = _turned(x, y, arriving)
         after, past_other = _turned(x, y, leaving)
         is_within = (before > -1) & (after < 1) & (past_one + past_other > 0)
-        if not wedges.all():
+        if sides != SIDES:
             is_within &= wedges[np.floor(np.arctan2(x, -y) * (4 / math.pi)).astype(np.intp)]
         x += tips.real.astype(np.float32)
         y += tips.imag.astype(np.float32)
         cut_off = np.sqrt(x * x + y * y) - (MITER_LIMIT - 1) * width
         amounts = width + 0.5 - np.maximum(np.maximum(past_one, past_other), cut_off)
         drawn = np.flatnonzero(is_within & (amounts > (0 if figure.smooth else 0.999)))
-        places = (frames * height + top) * stride + left + (_DOWN * stride + _ACROSS)
+        pixels = drawn // len(owners)
+        places = ((frames * height + top) * stride + left).take(drawn - pixels * len(owners))
+        places += (_DOWN * stride + _ACROSS).take(pixels)
         levels = (amounts.take(drawn).clip(0, 1) * 255 + 0.5).astype(np.uint8)
-        np.maximum.at(plane.reshape(-1), places.take(drawn), levels)
+        np.maximum.at(plane.reshape(-1), places, levels)
 
 
 def _turned(x: Floats, y: Floats, arm: Points) -> tuple[Floats, Floats]:

@@ -73,7 +73,7 @@ class Mattes:
         if stroke.shape == "miter" and shape not in self._corners:
             self._corners[shape] = find_corners(figure)
         amounts = _stroked(figure, ring, self._corners.get(shape))
-        if ring.fills:
+        if ring.fills and not ring.is_copy:
             self._fill(amounts, ring)
         nearness = None
         if stroke.color_end is not None and stroke.gradient_angle is None:
@@ -97,7 +97,7 @@ class Mattes:
         union = np.zeros_like(alphas) if covers_art else grown(art, 0)
         for each in ring.above:
             np.maximum(union, self.cut(each, box).amounts.reshape(box.shape), out=union)
-        is_hard = not any(each.stroke.softness or each.stroke.blur for each in ring.above)
+        is_hard = all(each.is_hard for each in ring.above)
         alphas = ~union if ring.inside else union
         return Figure(alphas, ring.smooth, inside=ring.inside, is_drawn=is_hard)
 
