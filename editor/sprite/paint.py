@@ -15,6 +15,7 @@ from editor.sprite.premultiplied import premultiplied
 from editor.sprite.prepare import Prepared
 from editor.sprite.resize import resized
 from editor.strokes import ResolvedStyle, Style
+from editor.strokes.scheduler import holding
 from editor.strokes.shader import shader_strokes, width_in_percent, width_in_pixels
 
 
@@ -107,7 +108,8 @@ def _paint_together(
     group: list[Prepared], style: ResolvedStyle, options: SpriteOptions
 ) -> Iterator[Painted]:
     painter = FramePainter(style, options, group[0].grid)
-    frames = iter(painter.paint([frame for each in group for frame in each.art.frames]))
+    with holding(sum(each.source_bytes for each in group)):
+        frames = iter(painter.paint([frame for each in group for frame in each.art.frames]))
     for prepared in group:
         if painter.clipped and len(group) > 1:  # Alone, each tells whether it is one that clips.
             yield from _paint_together([prepared], style, options)

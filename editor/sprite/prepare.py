@@ -54,6 +54,12 @@ class Prepared:
         """The different images that get outlined."""
         return list({id(frame.body): frame.body for frame in self.art.frames}.values())
 
+    @property
+    def source_bytes(self) -> int:
+        """What the source takes besides the art, if that was keyed or resized."""
+        pairs = zip(self.source.frames, self.art.frames, strict=False)
+        return sum(old.pixels.nbytes for old, new in pairs if old.pixels is not new.pixels)
+
     @cached_property
     def piece_sizes(self) -> set[Size]:
         """Of the frames or cells, each of which is outlined alone."""

@@ -25,7 +25,7 @@ from editor.strokes.kernel.surface import Surface
 from editor.strokes.measuring import paint_distances
 from editor.strokes.resolve import ResolvedStyle
 from editor.strokes.rings import Ring, paint_order
-from editor.strokes.scheduler import for_each_tile
+from editor.strokes.scheduler import allowance_for, for_each_tile, holding
 from editor.strokes.shader import tapped
 from editor.strokes.states import apply_state, has_state
 from editor.strokes.style import Stroke
@@ -67,8 +67,11 @@ class Rasterizer:
         count = max(1, _MATTE_PIXELS // math.prod(held.shape[1:]))
         for first in range(0, len(box.frames), count):
             frames = box.frames[first : first + count]
-            self._mattes = Mattes(self._art, self._holes, self._style, held._replace(frames=frames))
-            for_each_tile(work, box._replace(frames=frames), reach, scratch, self._mattes.nbytes)
+            drawn, painted = held._replace(frames=frames), box._replace(frames=frames)
+            with holding(max(0, allowance_for(drawn) - allowance_for(painted))):  # Their margin.
+                self._mattes = Mattes(self._art, self._holes, self._style, drawn)
+            with holding(self._mattes.nbytes):
+                for_each_tile(work, painted, reach, scratch)
             self._mattes = None
 
     def paint(self, tile: Box, result: Words, extent: Box) -> None:

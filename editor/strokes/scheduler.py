@@ -19,12 +19,14 @@ T = TypeVar("T")
 
 _limit = min(usable_cores(), 8)
 _stop: ContextVar[Event | None] = ContextVar("stop", default=None)
+_held: ContextVar[int] = ContextVar("held", default=0)
 _TILE_AREA = 3_000_000
 """Smaller tiles make numpy calls so short that threads spend their time handing over the GIL."""
 
 # The tiles under way may take this much, however many cores there are: just under two more images.
 _BYTES_A_PIXEL = 7
 _SPARE_BYTES = 24_000_000
+_LEAST_BYTES = 18_000_000
 
 _BATCH_BYTES = 5_000_000
 """What a tile takes besides its planes, for the pixels that it lists."""
@@ -46,6 +48,16 @@ def interruptible(stop: Event) -> Iterator[None]:
         yield
     finally:
         _stop.reset(token)
+
+
+@contextmanager
+def holding(nbytes: int) -> Iterator[None]:
+    """Within this, tiles leave room for that much more, which the job already takes."""
+    token = _held.set(_held.get() + nbytes)
+    try:
+        yield
+    finally:
+        _held.reset(token)
 
 
 def in_threads(work: Callable[[T], object], items: Sequence[T], most: int) -> None:
@@ -75,14 +87,14 @@ def in_threads(work: Callable[[T], object], items: Sequence[T], most: int) -> No
         failures.clear()  # Their tracebacks lead back here: a cycle that would hold every array.
 
 
-def for_each_tile(
-    work: Callable[[Box], object], box: Box, reach: int, scratch: int, held: int = 0
-) -> None:
-    """Work through `box`, whose tiles each need `scratch` bytes a pixel, out to `reach`.
+def allowance_for(box: Box) -> int:
+    """The bytes that working on it may take, besides the art and the result."""
+    return _BYTES_A_PIXEL * math.prod(box.shape) + _SPARE_BYTES
 
-    `held` is the bytes that the job already takes.
-    """
-    allowance = max(0, _BYTES_A_PIXEL * math.prod(box.shape) - held) + _SPARE_BYTES
+
+def for_each_tile(work: Callable[[Box], object], box: Box, reach: int, scratch: int) -> None:
+    """Work through `box`, whose tiles each need `scratch` bytes a pixel, out to `reach`."""
+    allowance = max(allowance_for(box) - _held.get(), _LEAST_BYTES)
 
     def area_within(size: int) -> int:
         return (size - _BATCH_BYTES) // scratch

@@ -13,7 +13,7 @@ from editor.cli.main import run_command
 from editor.formats.presets import find_preset, read_preset
 from editor.strokes import DraftStack, least_padding, outline_stack, rasterizer, resolve, scheduler
 from editor.strokes.kernel import bits
-from editor.strokes.mattes import fades, quadtree
+from editor.strokes.mattes import fades, quadtree, shaping, storage
 from editor.strokes.style import SIDES
 from tests.corpus import ART
 from tests.strokes.making import (
@@ -356,6 +356,9 @@ def test_together_they_are_the_same_in_stacks_tiles_and_drafts(seed, monkeypatch
     monkeypatch.setattr(rasterizer, "_MATTE_PIXELS", 1)
     monkeypatch.setattr(quadtree, "_PAIRS", 2000)
     monkeypatch.setattr(fades, "_STRIP_PIXELS", 9000)
+    monkeypatch.setattr(shaping, "_RAW_BYTES", 0)
+    monkeypatch.setattr(shaping, "_RAW_BYTES_A_PIXEL", seed % 2)
+    monkeypatch.setattr(storage, "_STRIP_ROWS", 24)
     assert np.array_equal(outline_stack(frames, style).pixels, alone)
 
 
@@ -390,6 +393,17 @@ def test_memory_stays_within_the_bound(fields, monkeypatch):
     art = blobs(np.random.default_rng(0), (3000, 3000))
     tracemalloc.start()
     result = outline(art, styled("smooth", width=8, **fields))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert art.nbytes + peak < 4 * result.nbytes + (32 << 20)
+
+
+@pytest.mark.parametrize("fields", [{"around": "strokes"}, {"blur": 4, "inherit": 0.5}])
+def test_so_does_that_of_many_strokes(fields):
+    art = blobs(np.random.default_rng(0), (1500, 1500))
+    strokes = [Stroke(method="smooth", width=2 + n / 8, **fields) for n in range(32)]
+    tracemalloc.start()
+    result = outline(art, Style(strokes=strokes))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert art.nbytes + peak < 4 * result.nbytes + (32 << 20)

@@ -4,6 +4,7 @@ Each is first drawn whole as a matte: one byte a pixel, (frames, rows, columns),
 art. One matte can be grown from another, which is how the steps combine.
 
 shaping     The steps in order: grow, mitre, round off, soften, fill, blur
+storage     Keeps the results, compressed if they are many
 figure      What a matte is grown from
 quadtree    Wide round brushes with a hard edge, which alone is measured
 fades       Those with a gently soft one, at a cost that follows the area

@@ -17,7 +17,7 @@ from editor.strokes.mattes.figure import Figure, Plane
 from editor.strokes.mattes.quadtree import ramp
 from editor.strokes.mattes.sides import STEPS, swept
 from editor.strokes.rings import is_band, is_gentle, is_wide
-from editor.strokes.scheduler import for_each_tile
+from editor.strokes.scheduler import for_each_tile, holding
 from editor.strokes.style import SIDES
 
 # Bytes a pixel, for a tile's distances.
@@ -120,5 +120,6 @@ def _by_tiles(work: Callable[[Plane], Plane], plane: Plane, reach: int, scratch:
         box = surroundings(tile, extent, reach, 0)
         result[tile.within(extent)] = work(cut(plane, box, CLAMPED))[tile.within(box)]
 
-    for_each_tile(work_on, extent, reach, scratch, held=2 * plane.nbytes)
+    with holding(2 * plane.nbytes):
+        for_each_tile(work_on, extent, reach, scratch)
     return result

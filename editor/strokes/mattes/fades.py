@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from editor.strokes.boxes import CLEAR, Box, cut, whole
+from editor.strokes.boxes import CLAMPED, CLEAR, Box, cut, whole
 from editor.strokes.kernel.bits import Places, doublings
 from editor.strokes.kernel.silhouette import Floats
 from editor.strokes.mattes.figure import Figure, Plane
@@ -87,11 +87,10 @@ def fade(figure: Figure, near: float, far: float) -> Plane:
     spacing, chords = plan.spacing, _chords(near, far, plan)
     shift = int(math.log2(24_000 / ((far + FADE_CONTEXT) * gain)))
     unit = gain * (1 << shift)
-    plane = figure.plane_of(figure.bits)
     sites, box = _sites(figure, far + 1, spacing)
     if box is None:
-        return plane
-    window = cut(plane, box, CLEAR)
+        return figure.plane_of(figure.bits)
+    window = cut(figure.plane_of(figure.bits), box, CLEAR)
     canvas = window.reshape(-1, len(box.columns))
     threads = min(1 + canvas.size // (2 * _STRIP_PIXELS), _MOST_THREADS)
     coarse: dict[int, Field] = {}
@@ -118,9 +117,9 @@ def fade(figure: Figure, near: float, far: float) -> Plane:
 
     in_threads(measure, (0, 1), threads)
     in_threads(grade, _strips(0, *canvas.shape), threads)
-    shared = box & whole(plane)
-    plane[shared.within(whole(plane))] = window[shared.within(box)]
-    return plane
+    coarse.clear()
+    # Where the window ends short of the plane, it is out of reach, and nothing changes any more.
+    return cut(window, whole(figure.alphas).moved(-box.columns.start, -box.rows.start), CLAMPED)
 
 
 def _sites(figure: Figure, reach: float, spacing: int) -> tuple[list[list[_Sites]], Box | None]:

@@ -1,13 +1,15 @@
 """Drawing a style's mattes, step by step."""
 
 import math
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from editor.core.pixels import Words
 from editor.strokes.boxes import CLAMPED, CLEAR, Box, cut, cut_into, edges_of, near, whole
 from editor.strokes.holes import find_holes
-from editor.strokes.kernel.bits import Mask, dilate, pack
+from editor.strokes.kernel.bits import Mask, any_set, dilate, pack
 from editor.strokes.kernel.coverage import Matte
 from editor.strokes.kernel.silhouette import copy_alpha
 from editor.strokes.mattes.blur import blurred
@@ -16,14 +18,18 @@ from editor.strokes.mattes.corners import Corners, find_corners
 from editor.strokes.mattes.figure import Figure, Plane
 from editor.strokes.mattes.miters import add_miters
 from editor.strokes.mattes.quadtree import spread_colors
+from editor.strokes.mattes.storage import Stored
 from editor.strokes.resolve import ResolvedStyle
 from editor.strokes.rings import Ring, paint_order
+from editor.strokes.scheduler import holding
 from editor.strokes.style import SIDES
 
 _LATTICE = 64
 """Reduced pixels and quadtree cells fall alike in boxes that start this far apart."""
 _LEEWAY = 1
 """Pixels of ramp to each side of an edge that is to be measured from again, so that it is exact."""
+_RAW_BYTES_A_PIXEL, _RAW_BYTES = 5, 16_000_000
+"""What is kept past both of these is compressed."""
 
 
 def matte_box(style: ResolvedStyle, art: Box, region: Box) -> Box:
@@ -41,33 +47,58 @@ def matte_box(style: ResolvedStyle, art: Box, region: Box) -> Box:
     return Box(region.frames, *spans)
 
 
+class _Drawn(NamedTuple):
+    """A `Matte`, until it is painted."""
+
+    amounts: Stored
+    nearness: Stored | None
+
+
 class Mattes:
     """Those of every ring that needs one, over `box`."""
 
     def __init__(self, art: Words, holes: Mask | None, style: ResolvedStyle, box: Box) -> None:
         self._art, self._holes, self._style, self._box = art, holes, style, box
         self._edges = edges_of(style.canvas)
-        self._drawn: dict[Ring, Matte] = {}
+        self.nbytes = 0
+        self._drawn: dict[Ring, _Drawn] = {}
         self._corners: dict[object, Corners] = {}
-        for ring in paint_order(style).matted:
-            self._drawn[ring] = self._draw(ring)
-
-    @property
-    def nbytes(self) -> int:
-        return sum(p.nbytes for matte in self._drawn.values() for p in matte if p is not None)
+        self._unions: dict[bool, tuple[int, Plane]] = {}
+        """For each side: how many of its rings have been merged so far, and into what."""
+        rings = paint_order(style).matted
+        for ring in rings:
+            with holding(self.nbytes):
+                self._drawn[ring] = self._draw(ring)
+        self._unions.clear()
+        self._colors: dict[tuple[tuple[int, int], bool], Stored] = {}
+        """Rings of one offset and method share those of the one that reaches furthest."""
+        for ring in sorted(rings, key=lambda ring: -ring.color_reach):
+            if ring.needs_colors and (ring.offset, ring.smooth) not in self._colors:
+                self._colors[ring.offset, ring.smooth] = self._stored(self._nearest_colors(ring))
 
     def cut(self, ring: Ring, box: Box) -> Matte:
         """A ring's matte over another box, as flat runs."""
-        within = Box(*(range(each.start, each.stop) for each in box.within(self._box)))
-        drawn = self._drawn[ring]
-        amounts = cut(drawn.amounts, within, CLAMPED if ring.inside else CLEAR)
-        nearness = None if drawn.nearness is None else cut(drawn.nearness, within, CLEAR).ravel()
-        if ring.stroke.color_end is not None and ring.stroke.gradient_angle is not None:
+        within, drawn = self._within(box), self._drawn[ring]
+        amounts = drawn.amounts.cut(within, CLAMPED if ring.inside else CLEAR).ravel()
+        nearness = colors = None
+        if drawn.nearness:
+            nearness = drawn.nearness.cut(within, CLEAR).ravel()
+        elif ring.stroke.color_end is not None and ring.stroke.gradient_angle is not None:
             nearness = self._across_art(ring.stroke.gradient_angle, box).ravel()
-        colors = None if drawn.colors is None else cut(drawn.colors, within, CLEAR).ravel()
-        return Matte(amounts.ravel(), nearness, colors)
+        if ring.needs_colors:
+            colors = self._colors[ring.offset, ring.smooth].cut(within, CLEAR).ravel()
+        return Matte(amounts, nearness, colors)
 
-    def _draw(self, ring: Ring) -> Matte:
+    def _within(self, box: Box) -> Box:
+        return Box(*(range(each.start, each.stop) for each in box.within(self._box)))
+
+    def _stored(self, plane: NDArray[Any]) -> Stored:
+        room = max(_RAW_BYTES_A_PIXEL * plane.size, _RAW_BYTES)
+        stored = Stored(plane, compress=self.nbytes + plane.nbytes > room)
+        self.nbytes += stored.nbytes
+        return stored
+
+    def _draw(self, ring: Ring) -> _Drawn:
         stroke, figure = ring.stroke, self._figure(ring)
         shape = ring.offset, ring.smooth, ring.inside, ring.above
         if stroke.shape == "miter" and shape not in self._corners:
@@ -79,27 +110,34 @@ class Mattes:
         if stroke.color_end is not None and stroke.gradient_angle is None:
             start = 0 if ring.smooth else 1
             end = max(ring.depth + stroke.blur, start + 1e-3)
-            nearness = _softened(falloff(figure, start, end, ring.brush), ring)
+            nearness = self._stored(_softened(falloff(figure, start, end, ring.brush), ring))
         del figure
-        colors = self._colors(ring) if ring.needs_colors else None
-        return Matte(_softened(amounts, ring), nearness, colors)
+        return _Drawn(self._stored(_softened(amounts, ring)), nearness)
 
     def _figure(self, ring: Ring) -> Figure:
         """The art, or that and the strokes above, moved by the ring's offset."""
         box = self._box.moved(*(-each for each in ring.offset))
-        alphas = self._alphas(box)
-        if self._holes is not None:
-            np.copyto(alphas, 255, where=cut(self._holes, box, self._edges))
-        art = Figure(alphas, ring.smooth, self._style.precision, ring.inside)
         if not ring.above:
-            return art
-        covers_art = any(not (each.shift or each.stroke.blur) for each in ring.above)
-        union = np.zeros_like(alphas) if covers_art else grown(art, 0)
-        for each in ring.above:
-            np.maximum(union, self.cut(each, box).amounts.reshape(box.shape), out=union)
+            return self._art_in(box, ring)
+        union = cut(self._union(ring), self._within(box), CLAMPED if ring.inside else CLEAR)
+        if all(each.shift or each.stroke.blur for each in ring.above):  # Else one covers the art.
+            np.maximum(union, grown(self._art_in(box, ring), 0), out=union)
         is_hard = all(each.is_hard for each in ring.above)
         alphas = ~union if ring.inside else union
         return Figure(alphas, ring.smooth, inside=ring.inside, is_drawn=is_hard)
+
+    def _art_in(self, box: Box, ring: Ring) -> Figure:
+        alphas = self._alphas(box)
+        if self._holes is not None:
+            np.copyto(alphas, 255, where=cut(self._holes, box, self._edges))
+        return Figure(alphas, ring.smooth, self._style.precision, ring.inside)
+
+    def _union(self, ring: Ring) -> Plane:
+        merged, union = self._unions.get(ring.inside) or (0, np.zeros(self._box.shape, np.uint8))
+        for each in ring.above[merged:]:
+            np.maximum(union, self._drawn[each].amounts.cut(whole(union), CLEAR), out=union)
+        self._unions[ring.inside] = len(ring.above), union
+        return union
 
     def _alphas(self, box: Box) -> Plane:
         alphas, seen = np.zeros(box.shape, np.uint8), near(box, whole(self._art), self._edges, 0)
@@ -107,7 +145,7 @@ class Mattes:
             cut_into(alphas[seen.within(box)], self._art, seen, self._edges, copy_alpha)
         return alphas
 
-    def _colors(self, ring: Ring) -> Words:
+    def _nearest_colors(self, ring: Ring) -> Words:
         box = self._box.moved(*(-each for each in ring.offset))
         art = Figure(self._alphas(box), ring.smooth, self._style.precision)
         colors = cut(self._art, box, self._edges)
@@ -116,13 +154,12 @@ class Mattes:
 
     def _fill(self, amounts: Plane, ring: Ring) -> None:
         """Cover what the stroke encloses, and the anti-aliased fringe around that."""
-        enclosed = self._enclosed(amounts == 255)
-        if ring.smooth and not ring.stroke.softness:
-            is_wall = amounts > 127
-            if (behind_thin_walls := self._enclosed(is_wall) > enclosed).any():
-                fringe = dilate(pack(behind_thin_walls), amounts.shape[2], "square", 1)
-                enclosed |= Figure(amounts, True).plane_of(fringe) > 0
-        np.copyto(amounts, 255, where=enclosed)
+        np.copyto(amounts, 255, where=self._enclosed(amounts == 255))
+        if ring.stroke.softness or not ring.smooth:
+            return
+        if any_set(behind_thin_walls := pack(self._enclosed(amounts > 127))):
+            fringe = dilate(behind_thin_walls, amounts.shape[2], "square", 1)
+            amounts |= Figure(amounts, True).plane_of(fringe)
 
     def _enclosed(self, walls: Mask) -> Mask:
         """Where the canvas wraps, one period of the walls stands for all."""
