@@ -92,14 +92,20 @@ def allowance_for(box: Box) -> int:
     return _BYTES_A_PIXEL * math.prod(box.shape) + _SPARE_BYTES
 
 
-def for_each_tile(work: Callable[[Box], object], box: Box, reach: int, scratch: int) -> None:
-    """Work through `box`, whose tiles each need `scratch` bytes a pixel, out to `reach`."""
+def for_each_tile(
+    work: Callable[[Box], object], box: Box, reach: int, scratch: int, is_all: bool = False
+) -> None:
+    """Work through `box`, whose tiles each need `scratch` bytes a pixel, out to `reach`.
+
+    If the box `is_all` that there is, it needs no margin as a whole.
+    """
     allowance = max(allowance_for(box) - _held.get(), _LEAST_BYTES)
 
     def area_within(size: int) -> int:
         return (size - _BATCH_BYTES) // scratch
 
-    if 2 * _area(box, 0) <= _TILE_AREA and _area(box, reach) <= area_within(allowance):
+    in_one = _area(box, 0 if is_all else reach)
+    if 2 * _area(box, 0) <= _TILE_AREA and in_one <= area_within(allowance):
         in_threads(work, [box], most=1)
     else:  # Small enough for two at a time, unless their margins are too wide for that.
         tiles = _split(box, reach, min(_TILE_AREA, area_within(allowance // 2)))

@@ -225,6 +225,20 @@ def test_sides_are_the_brush_that_they_describe(seed):
     assert np.array_equal(result.pixels[0, ..., 3] > 0, expected)
 
 
+@pytest.mark.parametrize(("width", "softness"), [(41, 0), (150, 0), (239, 0), (20, 30), (90, 5)])
+def test_wide_sides_are_a_sector_of_the_disc(width, softness):
+    art, sides = np.zeros((30, 40, 4), np.uint8), ["n", "ne", "e", "sw"]
+    art[3, 5] = art[25, 31] = art[12, 12] = 255
+    result = outline(art, styled(width=width, softness=softness, sides=sides))
+    depth, expected = width + softness, np.zeros(result.shape[:2])
+    y, x = np.ogrid[-depth : depth + 1, -depth : depth + 1]
+    fade = ((depth + 1 - np.hypot(x, y)) / (1 + softness)).clip(0, 1) * brush("round", depth, sides)
+    for top, left in np.argwhere(art[..., 3]):
+        part = expected[top : top + len(fade), left : left + len(fade)]
+        np.maximum(part, fade * 255, out=part)
+    assert abs(result[..., 3] - expected).max() <= (3 if softness else 0)
+
+
 def test_one_smooth_side_draws_the_shape_out_and_stays_anti_aliased():
     art = drawn(lambda x, y: np.hypot(x - 0.3, y) - 15.4, 40)
     result = outline(art, styled("smooth", width=10, sides="s"))

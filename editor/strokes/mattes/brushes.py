@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -15,14 +16,14 @@ from editor.strokes.kernel.spreading import distances_everywhere
 from editor.strokes.mattes.fades import fade
 from editor.strokes.mattes.figure import Figure, Plane
 from editor.strokes.mattes.quadtree import ramp
-from editor.strokes.mattes.sides import STEPS, swept
+from editor.strokes.mattes.sides import STEPS, Sweep, most_opaque
 from editor.strokes.rings import is_band, is_gentle, is_wide
 from editor.strokes.scheduler import for_each_tile, holding
 from editor.strokes.style import SIDES
 
 # Bytes a pixel, for a tile's distances.
 _ALL_ROUND_SCRATCH = 11
-_ONE_SIDED_SCRATCH = 32
+_ONE_SIDED_SCRATCH = 12
 _OPACITY_SCRATCH = 6
 
 
@@ -90,27 +91,18 @@ def falloff(
             plane.put(places, levels(measure(places)))
         return plane
 
-    def one_sided(edge: Plane) -> Plane:
-        """A partly covered pixel starts that much behind."""
-        starts = np.where(edge, (0.5 - edge / np.float32(255)) * figure.smooth, np.inf)
-        return levels(swept(starts, steps, brush, math.ceil(far), near))
-
-    def most_opaque(edge: Plane) -> Plane:
-        """It is never drawn out more opaque than it is."""
-        found: Plane = ~swept(~edge, steps, None, math.ceil(far), near)
-        return found
-
     if sides == SIDES:
         return _by_tiles(all_round, figure.alphas, math.ceil(far) + 3, _ALL_ROUND_SCRATCH)
     # Inwards too, `n` is the art's upper edge.
     flip = -1 if figure.inside else 1
     steps = {(flip * y, flip * x) for y, x in map(STEPS.__getitem__, sides)}
     steps = {(y, x) for y, x in steps if not {"horizontal": y, "vertical": x}.get(brush)}
-    edge = grown(figure, 0)
-    plane = _by_tiles(one_sided, edge, math.ceil(far) + 1, _ONE_SIDED_SCRATCH)
-    return np.minimum(
-        plane, _by_tiles(most_opaque, edge, 2 * math.ceil(far), _OPACITY_SCRATCH), out=plane
-    )
+    edge, reach = grown(figure, 0), math.ceil(far)
+    sweep = partial(Sweep(brush, figure.smooth, near, far, levels).over, steps=steps)
+    plane = _by_tiles(sweep, edge, reach + 2, _ONE_SIDED_SCRATCH)
+    # The figure is never drawn out more opaque than it is.
+    opacity = partial(most_opaque, steps=steps, far=reach)
+    return np.minimum(plane, _by_tiles(opacity, edge, 2 * reach, _OPACITY_SCRATCH), out=plane)
 
 
 def _by_tiles(work: Callable[[Plane], Plane], plane: Plane, reach: int, scratch: int) -> Plane:
@@ -121,5 +113,5 @@ def _by_tiles(work: Callable[[Plane], Plane], plane: Plane, reach: int, scratch:
         result[tile.within(extent)] = work(cut(plane, box, CLAMPED))[tile.within(box)]
 
     with holding(2 * plane.nbytes):
-        for_each_tile(work_on, extent, reach, scratch)
+        for_each_tile(work_on, extent, reach, scratch, is_all=True)
     return result

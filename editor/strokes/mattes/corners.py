@@ -74,7 +74,7 @@ def find_corners(figure: Figure) -> Corners:
         found.extend(_corners(piece, box, tile))
 
     scratch = _BYTES_A_PIXEL + math.ceil(_BYTES_A_CROSSING * _busiest(figure))
-    for_each_tile(look_in, extent, CORNER_CONTEXT, scratch)
+    for_each_tile(look_in, extent, CORNER_CONTEXT, scratch, is_all=True)
     return Corners(*map(np.concatenate, zip(*found, strict=True)))
 
 

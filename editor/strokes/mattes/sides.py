@@ -1,80 +1,157 @@
-"""Distances in some directions only: along each chosen side, and between neighbouring ones."""
+"""Brushes that reach only some ways: along each chosen side, and between neighbouring ones.
+
+A place in the wedge between two sides is so many straight steps away, and then so many slanting
+ones. Those make a polygon, which a round brush measures again only where that would show.
+"""
 
 import math
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from editor.strokes.kernel.bits import Mask, doublings
+from editor.strokes.kernel.bits import Places, doublings, pack, places_of
 from editor.strokes.kernel.distance import BATCH
 from editor.strokes.kernel.silhouette import Floats
+from editor.strokes.mattes.figure import Plane
 from editor.strokes.style import SIDES
 
 Step = tuple[int, int]
 """Along y and x."""
+Field = NDArray[np.uint16]
+"""One more than each distance, in fixed point."""
 
 STEPS = dict(
     zip(SIDES, [(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)], strict=True)
 )
 _DIAGONAL_COST = {"round": math.sqrt(2), "square": 1, "diamond": 2}
-_OCTAGON = 1 / math.cos(math.pi / 8)
-"""Straight and diagonal steps make a way at most this much longer."""
+_TOP = 30_000
+"""Stands for out of reach, and leaves room to add any stride."""
+_TOLERANCE = 2
+"""Levels by which a polygon may fall short of the circle."""
+_MOST_STRIDES = 12
+"""In one way across a wedge. Each is rounded up."""
 
 
-def swept(
-    starts: NDArray[Any], steps: set[Step], brush: str | None, far: int, near: float
-) -> NDArray[Any]:
-    """The least of `starts` plus the brush's distance from it; with no brush, of `starts` alone.
-
-    It reaches along each step, and through the wedge between two neighbouring steps. A place in
-    a wedge is so many straight steps away, and then so many diagonal ones. Up to `near`, it may be
-    too large.
-    """
-    straight_cost, diagonal_cost = (1, _DIAGONAL_COST.get(brush, 0)) if brush else (0, 0)
-    best = starts.copy()
-    for y, x in steps:
-        line = _along(starts, (y, x), diagonal_cost if x and y else straight_cost, far)
-        np.minimum(best, line, out=best)
-        for diagonal in steps & {(y or -1, x or -1), (y or 1, x or 1)} - {(y, x)}:
-            wedge = _along(line, diagonal, diagonal_cost, far)
-            if brush == "round":
-                may_win = wedge < _OCTAGON * (np.minimum(best, far) + 1)
-                _round_off(wedge, line, diagonal, may_win & (np.minimum(best, wedge) > near), far)
-            np.minimum(best, wedge, out=best)
-    return best
+def most_opaque(edge: Plane, steps: set[Step], far: int) -> Plane:
+    """The greatest of `edge` from which the steps lead to each pixel."""
+    least = ~edge
+    for step in steps:
+        line = _along(~edge, step, 0, far)
+        np.minimum(least, line, out=least)
+        for diagonal in _beside(step, steps):
+            np.minimum(least, _along(line.copy(), diagonal, 0, far), out=least)
+    return np.invert(least, out=least)
 
 
-def _round_off(wedge: Floats, line: Floats, diagonal: Step, wanted: Mask, far: int) -> None:
-    """From counted steps, which make an octagon, to true distances where those may matter."""
-    most = math.ceil(far * math.sqrt(0.5)) + 1
-    roomy = np.pad(line, ((0, 0), (most, most), (most, most)), constant_values=np.inf)
-    stride = diagonal[0] * roomy.shape[2] + diagonal[1]
-    places = np.flatnonzero(wanted)
-    places = places.take(wedge.take(places).argsort())  # The nearer, the fewer steps to try.
-    batch = max(1, BATCH // most)
-    for first in range(0, len(places), batch):
-        frames, rows, columns = at = np.unravel_index(places[first : first + batch], line.shape)
-        counts = np.arange(1, min(most, int(wedge[at][-1] * math.sqrt(0.5)) + 2) + 1)[:, None]
-        own = np.ravel_multi_index((frames, rows + most, columns + most), roomy.shape)
-        squares, aside = roomy.take(own - counts * stride), counts.astype(np.float32)
-        squares += aside
-        squares *= squares
-        squares += aside * aside
-        wedge[at] = np.minimum(wedge[at], np.sqrt(squares.min(axis=0)))
+class Sweep:
+    """A brush that falls off from `near` to `far`, as `levels` says for any distances."""
+
+    def __init__(
+        self, brush: str, smooth: bool, near: float, far: float, levels: Callable[[Floats], Plane]
+    ) -> None:
+        self._brush, self._smooth, self._far, self._levels = brush, smooth, far, levels
+        self._ways = _ways(_widest_angle(near, far) if brush == "round" else math.pi)
+        self._least_share = math.cos(max(_angle(*pair) for pair in pairwise(self._ways)) / 2)
+        """Of its way round the polygon, that a place's true distance is."""
+        beyond = far / self._least_share + 3
+        self._unit = min(1024, int(_TOP / beyond))
+        self._top = int(beyond * self._unit)
+        self._distances = np.arange(self._top + 1, dtype=np.float32) / self._unit - 1
+
+    def over(self, edge: Plane, steps: set[Step]) -> Plane:
+        """`edge` is the figure's own coverage. A partly covered pixel starts that much behind."""
+        plane = np.zeros_like(edge)
+        for step in steps:
+            length = _DIAGONAL_COST[self._brush] if all(step) else 1
+            starts = 1 + (0.5 - np.arange(256) / 255) * self._smooth / length
+            table = np.rint(starts * self._unit).astype(np.uint16)
+            table[0] = self._top
+            line = _along(table[edge], step, self._unit, math.ceil(self._far / length) + 1)
+            np.maximum(plane, self._levels(self._distances * length)[line], out=plane)
+            for diagonal in _beside(step, steps):
+                self._add_wedge(plane, line, step, diagonal)
+        return plane
+
+    def _add_wedge(self, plane: Plane, line: Field, straight: Step, diagonal: Step) -> None:
+        wedge, is_round = line.copy(), self._brush == "round"
+        for ahead, aside in self._ways[1:]:
+            y, x = (
+                (ahead - aside) * a + aside * b for a, b in zip(straight, diagonal, strict=True)
+            )
+            length = math.hypot(ahead, aside) if is_round else _DIAGONAL_COST[self._brush]
+            _along(wedge, (y, x), length * self._unit, int((self._far + 1) / length))
+        np.maximum(plane, self._levels(self._distances)[wedge], out=plane)
+        if not is_round:
+            return
+        least = (self._distances - _MOST_STRIDES / self._unit) * self._least_share
+        at_best = np.maximum(self._levels(least), _TOLERANCE) - _TOLERANCE
+        for places in places_of(pack(at_best[wedge] > plane)):
+            levels = self._levels(self._exactly(line, places, diagonal))
+            plane.put(places, np.maximum(plane.take(places), levels))
+
+    def _exactly(self, line: Field, places: Places, diagonal: Step) -> Floats:
+        """Tries each number of diagonal steps."""
+        _, height, width = line.shape
+        _, rows, columns = np.unravel_index(places, line.shape)
+        room = np.minimum(
+            rows if diagonal[0] > 0 else height - 1 - rows,
+            columns if diagonal[1] > 0 else width - 1 - columns,
+        )
+        counts = np.arange(math.ceil(self._far * math.sqrt(0.5)) + 2)[:, None]
+        found, batch = np.empty(len(places), np.float32), max(1, BATCH // 4 // len(counts))
+        for first in range(0, len(places), batch):
+            some = slice(first, first + batch)
+            taken = np.minimum(counts, room[some])
+            starts = line.take(places[some] - taken * (diagonal[0] * width + diagonal[1]))
+            aside = taken.astype(np.float32)
+            ahead = self._distances.take(starts) + aside
+            found[some] = np.sqrt((ahead * ahead + aside * aside).min(axis=0))
+        return found
 
 
-def _along(starts: NDArray[Any], step: Step, cost: float, far: int) -> NDArray[Any]:
-    """Up to `far` steps, in strides that double."""
-    line = starts.copy()
-    for count in doublings(far):
-        to, source = _moved(step, count)
-        np.minimum(line[to], line[source] + count * cost, out=line[to])
+def _beside(step: Step, steps: set[Step]) -> set[Step]:
+    """The diagonals among `steps` to either side of a straight one."""
+    y, x = step
+    return steps & {(y or -1, x or -1), (y or 1, x or 1)} - {step}
+
+
+def _widest_angle(near: float, far: float) -> float:
+    """Between a polygon's corners. It hides in a long fade, or else leaves 2 px to measure."""
+    hidden = 0.19 * math.sqrt((far - near) / far)
+    return hidden if far - near > 4 and hidden > 0.06 else 4 / math.sqrt(far)
+
+
+def _ways(angle: float) -> list[Step]:
+    """Ahead and aside, from straight to diagonal. Two neighbours sum to any place between them."""
+
+    def after(one: Step, other: Step) -> Iterator[Step]:
+        if _angle(one, other) <= angle:
+            yield other
+        else:
+            middle = one[0] + other[0], one[1] + other[1]
+            yield from after(one, middle)
+            yield from after(middle, other)
+
+    return [(1, 0), *after((1, 0), (1, 1))]
+
+
+def _angle(one: Step, other: Step) -> float:
+    return math.atan2(other[1], other[0]) - math.atan2(one[1], one[0])
+
+
+def _along(line: NDArray[Any], step: Step, cost: float, most: int) -> NDArray[Any]:
+    """In place: up to `most` steps, in strides that double."""
+    for count in doublings(most):
+        (rows, from_rows), (columns, from_columns) = (_moved(each * count) for each in step)
+        moved = line[:, from_rows, from_columns] + math.ceil(count * cost)
+        np.minimum(line[:, rows, columns], moved, out=line[:, rows, columns])
     return line
 
 
-def _moved(step: Step, count: int) -> tuple[tuple[slice, ...], tuple[slice, ...]]:
-    """Where a plane's pixels land after `count` steps, and which of them do."""
-    ends = {1: slice(count, None), 0: slice(None), -1: slice(-count)}
-    y, x = step
-    return (ends[0], ends[y], ends[x]), (ends[0], ends[-y], ends[-x])
+def _moved(by: int) -> tuple[slice, slice]:
+    """Along one axis: where pixels land, and which of them do."""
+    ends = slice(abs(by), None), slice(-abs(by) or None)
+    return ends if by >= 0 else ends[::-1]
