@@ -67,9 +67,11 @@ class Distances:
 
     def colors_at(self, places: Places) -> Words:
         """The nearest colour on the other side: opaque, or clear where there is none in reach."""
-        closeness = self._closeness(places, self._far)
-        opaque: Words = closeness.astype(np.uint32) | OPAQUE
-        return opaque * (closeness > RGB)
+        return _colors_in(self._closeness(places, self._far))
+
+    def colors_everywhere(self) -> Words:
+        """The same, from an algorithm that measures all pixels at once."""
+        return _colors_in(self._image[self._margin :][: len(self._silhouette.alphas)])
 
     def _closeness(self, places: Places, far: float) -> Closeness:
         return self._image[self._margin :].take(places)
@@ -115,6 +117,11 @@ class Distances:
             targets = some * steps
             targets += places
             np.maximum.at(self._image, targets.ravel(), closeness.ravel())
+
+
+def _colors_in(closeness: Closeness) -> Words:
+    opaque: Words = closeness.astype(np.uint32) | OPAQUE
+    return opaque * (closeness > RGB)
 
 
 def relax(image: Closeness, step: int, cost: int) -> None:

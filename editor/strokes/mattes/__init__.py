@@ -13,5 +13,6 @@ brushes     Picks among those three, and the kernel
 tracing     The contour's crossings, in their order around it
 corners     Where it turns sharply
 miters      The wedges that `miter` adds there
+colors      The nearest of the art's, to inherit
 blur        The Gaussian
 """

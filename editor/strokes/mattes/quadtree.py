@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from editor.core.pixels import OPAQUE, RGB, Words
+from editor.core.pixels import RGB, Words
 from editor.strokes.kernel.bits import Bits, Mask, Places, dilate, pack, unpack
 from editor.strokes.kernel.distance import SLANT_OVERSHOOT
 from editor.strokes.kernel.silhouette import Floats
@@ -84,7 +84,7 @@ def ramp(figure: Figure, near: float, far: float, limit: float = math.inf) -> Pl
 
 
 def spread_colors(figure: Figure, colors: Words, far: float) -> None:
-    """Give the pixels off the figure its nearest colour, or none if that is past `far`."""
+    """Give the pixels off the figure, which are clear, its nearest colour within `far`."""
 
     def measure(down: Floats, across: Floats, tags: Tags) -> Words:
         squares = down[:, :, None] + across[:, None]
@@ -96,8 +96,6 @@ def spread_colors(figure: Figure, colors: Words, far: float) -> None:
         found *= nearness >= 1
         return found
 
-    colors |= OPAQUE
-    colors *= unpack(figure.bits).reshape(colors.shape)
     tree = _Tree(figure, colors, measure, -1, far)
     for places, y, x, _ in _sites(figure):
         tree.search(places, y, x, colors.take(places) & RGB)

@@ -14,10 +14,10 @@ from editor.strokes.kernel.coverage import Matte
 from editor.strokes.kernel.silhouette import copy_alpha
 from editor.strokes.mattes.blur import blurred
 from editor.strokes.mattes.brushes import falloff, grown
+from editor.strokes.mattes.colors import add_nearest_colors
 from editor.strokes.mattes.corners import Corners, find_corners
 from editor.strokes.mattes.figure import Figure, Plane
 from editor.strokes.mattes.miters import add_miters
-from editor.strokes.mattes.quadtree import spread_colors
 from editor.strokes.mattes.storage import Stored
 from editor.strokes.resolve import ResolvedStyle
 from editor.strokes.rings import Ring, paint_order
@@ -149,7 +149,7 @@ class Mattes:
         box = self._box.moved(*(-each for each in ring.offset))
         art = Figure(self._alphas(box), ring.smooth, self._style.precision)
         colors = cut(self._art, box, self._edges)
-        spread_colors(art, colors, ring.color_reach)
+        add_nearest_colors(art, colors, ring.color_reach)
         return colors
 
     def _fill(self, amounts: Plane, ring: Ring) -> None:
