@@ -22,7 +22,6 @@ from tests.corpus import ART
 from tests.ui.driving import LEFT, press
 
 STEPS = 60
-PRESET_STEPS = 30
 FRAME = 1 / 60
 STALL = 0.1
 """The longest that the UI thread may go without handling events."""
@@ -72,7 +71,18 @@ def window_rows(window):
     bench = Bench(window, STEPS)
     for case in CASES:
         yield from bench.rows(case)
-    yield from bench.preset_rows(CASES[0], PRESET_STEPS)
+    yield from bench.preset_rows(CASES[0])
+
+
+def sliders_of(style):
+    """Each with the place of its stroke."""
+    yield 0, "precision"
+    if not style.strokes:
+        yield 0, "art_opacity"
+    for index, stroke in enumerate(style.strokes):
+        for slider in EVERY:
+            if slider != "precision" and stroke.uses(slider.replace("colour", "color")):
+                yield index, slider
 
 
 class Bench:
@@ -114,26 +124,23 @@ class Bench:
         if max(pixels.shape) >= 5000:
             yield from self.stalls(case)
 
-    def preset_rows(self, case, steps):
-        """In each built-in preset: the precision, the width, and each other length that it uses."""
+    def preset_rows(self, case):
+        """Every slider of every stroke, in each built-in preset."""
         _, time_peer = self.open(case)
         for entry in (entry for entry in list_presets() if entry.built_in):
-            style = read_preset(entry.path).style
-            used = ["width"] if style.strokes else ["art_opacity"]
-            used += [n for n in ("blur", "rounding") for s in style.strokes[:1] if getattr(s, n)]
-            slows = {
-                slider: float(np.percentile(self.drag(case, slider, steps=steps, style=style), 95))
-                for slider in ("precision", *used)
-            }
-            peer = time_peer()
-            ratio = peer / max(slows.values())
+            style, slows = read_preset(entry.path).style, {}
+            for index, slider in sliders_of(style):
+                if times := self.drag(case, slider, style=style, index=index):  # Grey has no hue.
+                    slows[f"{slider} of stroke {index + 1}"] = float(np.percentile(times, 95))
+            peer, slowest = time_peer(), max(slows, key=slows.get)
+            met = sum(peer / slow >= 4 for slow in slows.values())
             yield Row(
                 f"Dragging in `{entry.name}`, {case.name}: 95th percentile",
-                ", ".join(f"{slider} {ms(slow)}" for slider, slow in slows.items()),
+                f"{ms(min(slows.values()))} to {ms(slows[slowest])} ({slowest})",
                 ms(peer),
-                f"{ratio:.1f}× faster",
+                f"{peer / slows[slowest]:.1f}× faster; {met} of {len(slows)} sliders hold",
                 "4× faster",
-                ratio >= 4,
+                met == len(slows),
             )
 
     def stalls(self, case):
@@ -150,9 +157,10 @@ class Bench:
         yield Row(f"{work}: slowest step", ms(slowest), target=target, met=slowest < STALL)
         yield Row(f"{work}: longest UI stall", ms(gap), target=target, met=gap < STALL)
 
-    def drag(self, case, slider, pause=0, steps=None, style=None):
+    def drag(self, case, slider, pause=0, steps=None, style=None, index=0):
         """Seconds for each move that changed the style, at 60 moves a second at most."""
         self.style.set(style or Style(strokes=(Stroke(width=case.width, color="red"),)))
+        self.tab.style_panel.stack.select(index)
         track, reach = self.track(slider, case)
         self.settle()
         places = reach - (reach - 0.1) * np.abs(np.linspace(-1, 1, steps or self.steps))

@@ -2,12 +2,14 @@
 
 import json
 import warnings
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 from PIL import Image
 
+from editor.strokes.style import MAX_STROKES
 from tests.benchmarks.folders import MB, RIMLINE, peak_memory
 from tests.benchmarks.timing import Row
 from tests.corpus import ART
@@ -23,6 +25,12 @@ FLAGS = (
     "--width 16 --rounding 512",
     "--width 16 --blur 512",
     "--width 64 --inherit 0.5",
+    "--width 512 --sides n,ne,e",
+    "--width 512 --shape miter",
+    "--width 512 --position inside",
+    "--width 16 --offset 512,512",
+    "--width 16 --color-end red --gradient-angle 30",
+    "--width 16 --color-end red --blur 16 --inherit 0.5 --rounding 16 --holes fill",
     "--preset selective-outline",
     "--preset sticker",
     "--preset logo",
@@ -39,6 +47,11 @@ def rows(sources=SOURCES):
     for source in sources:
         for flags in FLAGS:
             yield _row(source, f"--grid none {flags}", idle)
+        with TemporaryDirectory() as folder:
+            preset = Path(folder) / "32-strokes-around-each-other.toml"
+            preset.write_text('[[strokes]]\nwidth = 2\naround = "strokes"\n' * MAX_STROKES)
+            row = _row(source, f"--grid none --preset {preset}", idle)
+            yield replace(row, work=row.work.replace(str(preset), preset.stem))
     for make, all_flags in MADE.items():
         with TemporaryDirectory() as folder:
             source = make(Path(folder))

@@ -15,7 +15,10 @@ SOURCES = (
     ART / "hd/large/goblin.png",
     ART / "hd/large/tilesheet_complete_2X.png",
 )
-WIDE = [(16, 16), (1, 48), (64, 0), (16, 96), (128, 0), (128, 128), (512, 0), (1, 512), (512, 512)]
+DEPTHS = (32, 64, 128, 256, 512)
+WIDE = [(depth - soft, soft) for depth in DEPTHS for soft in (0, depth // 4, depth // 2, depth - 1)]
+WIDE += [(512, 512), (32, 4), (56, 4), (84, 1), (64, 6)]
+"""Width and softness: at each octave, and then where one method gives way to the next."""
 
 SWEEPS = (
     # The name, the peer, each case's fields, the mean ratio to reach, and the least.
@@ -48,5 +51,5 @@ def rows(sources=SOURCES):
 def compare(pixels, peer, fields):
     ours = partial(outline, pixels, styled("smooth", **fields))
     ours()  # The first call imports and caches.
-    rounds = 1 if fields.get("blur", 0) > 100 else 7 if pixels.size < 8e6 else 3
+    rounds = 1 if fields.get("blur", 0) > 100 else 15 if pixels.size < 8e6 else 3
     return side_by_side(ours, partial(peer, pixels, **fields), rounds=rounds)

@@ -29,7 +29,7 @@ def add_nearest_colors(figure: Figure, colors: Words, far: float) -> None:
 
     def fill(tile: Box) -> None:
         box = surroundings(tile, extent, reach, reach // 2)
-        alphas, own = (cut(each, box, CLEAR).ravel() for each in (figure.alphas, colors))
+        alphas, own = cut(figure.alphas, box, CLEAR).ravel(), cut(colors, box, CLEAR).ravel()
         art = Silhouette(alphas, len(box.columns), figure.precision, own)
         field = EuclideanDistances(art, False, figure.smooth, far, colors=True)
         nearest = np.where(alphas < art.least, field.colors_everywhere(), own)

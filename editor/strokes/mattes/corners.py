@@ -82,7 +82,7 @@ def _busiest(figure: Figure) -> float:
     """Crossings to a pixel, in the eight rows that have the most."""
     width = figure.alphas.shape[2]
     counts = np.bitwise_count(figure.silhouette.changes((1, width)).view(np.uint64))
-    return int(counts.reshape(2, -1, width // 8).sum(axis=(0, 2)).max()) / (8 * width)
+    return float(counts.reshape(2, -1, width // 8).sum(axis=(0, 2)).max() / (8 * width))
 
 
 def _corners(figure: Figure, box: Box, tile: Box) -> Iterator[Corners]:
@@ -107,7 +107,7 @@ def _corners(figure: Figure, box: Box, tile: Box) -> Iterator[Corners]:
         is_stairs = is_crisp[some] & is_crisp[next_but_one[some]] & is_crisp[last_but_one[some]]
         before, after = _arms(coordinates, links, some, is_stairs)
         is_corner, tips = _meeting(before, after, is_stairs)
-        own = frames[some] + box.frames.start, points[some]
+        own = frames[some].astype(np.intp) + box.frames.start, points[some]
         yield Corners(*own, tips, -before.direction, after.direction).taken(is_corner.nonzero()[0])
 
 

@@ -48,7 +48,7 @@ class Pane(pg.GraphicsView):
         self.setCentralItem(self._box)  # type: ignore[no-untyped-call]
         # The stage covers every pixel, so nothing under it needs painting.
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
-        # `redraw` asks for each paint. The scene would ask for a second one whenever the view moves.
+        # `redraw` asks for each paint. The scene would ask for another when the view moves.
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.viewport().setAutoFillBackground(False)
