@@ -6,6 +6,7 @@ A frame, a sheet and an atlas page are all pieces, each outlined alone and put i
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ from editor.sprite.packing import next_power_of_two
 from editor.sprite.placement import Placement
 from editor.sprite.prepare import Prepared
 from editor.strokes import DraftStack, ResolvedStyle, least_padding
-from editor.strokes.drafts import is_slow
+from editor.strokes.drafts import is_slow, lies_under
 from editor.strokes.shader import shader_strokes
 
 Points = NDArray[np.intp]
@@ -31,7 +32,7 @@ Points = NDArray[np.intp]
 _LEAST_SIDE = 5
 """Below this, a reduced piece has no room for both its art and its stroke."""
 _MOST_PIXELS, _MOST_SLOW_PIXELS = 450_000, 160_000
-"""What can be drafted between two frames of the screen. Past it, a draft is half as fine."""
+"""What can be drafted between two frames of the screen. Past it, a draft is coarser."""
 _LAYERS = "pixels", "split.under", "split.body", "split.over"
 
 
@@ -39,6 +40,8 @@ class Draft(NamedTuple):
     pixels: Pixels
     rect: tuple[float, float, float, float]
     """The part of the result that they cover."""
+    lacks_art: bool = False
+    """Whether the art is yet to be laid over them, which keeps it sharp."""
 
 
 class Pieces(NamedTuple):
@@ -60,11 +63,16 @@ class Composition:
     """Of a layered frame: the whole, and what lies under, in and over the silhouette."""
     pitch: Size | None = None
     """How far apart the pieces lie, if evenly."""
+    is_one_image: bool = False
 
     def draft(self, area: Rect, shrink: int, outline_only: bool = False) -> Draft | None:
         """At least `area`, about `shrink` times smaller. It is exact when that is 1."""
         most = _MOST_SLOW_PIXELS if is_slow(self.style) else _MOST_PIXELS
         if shrink > 1 and area[2] * area[3] > most * shrink**2:
+            if self._is_art_over_strokes and not outline_only:
+                shrink = self._legible(shrink * (3 if is_slow(self.style) else 2))
+                strokes = self._drafted(self.pieces, self.style, area, shrink, alone=True)
+                return strokes and strokes._replace(lacks_art=True)
             shrink *= 2
         shrink = self._legible(shrink)
         draft = self._drafted(self.pieces, self.style, area, shrink, outline_only)
@@ -77,11 +85,14 @@ class Composition:
         return draft._replace(pixels=restack(whole, LayerSplit(*split), draft.pixels))
 
     def reduce_ahead(self, shrink: int) -> None:
-        """For this zoom and the next, since a slow style or a growing result may take that."""
+        """For this zoom, and the coarser ones that a slow style or a growing result may take."""
         for pieces in (self.pieces, *self.layers):
-            for each in pieces:
-                each.images.level(self._legible(shrink))
-                each.images.level(2 * self._legible(shrink))
+            for each, times in product(pieces, (1, 2, 3)):
+                each.images.level(self._legible(shrink * times))
+
+    @property
+    def _is_art_over_strokes(self) -> bool:
+        return self.is_one_image and not self.layers and lies_under(self.style)
 
     def _drafted(
         self,
@@ -141,7 +152,7 @@ class Drafter:
             return [Pieces(self._stacks[id(image)], corners, stroked)]
 
         layers = [pieces(attrgetter(name)(frame)) for name in _LAYERS] if frame.split else []
-        return Composition(grown.size, style, pieces(frame.body), layers, grown.pitch)
+        return Composition(grown.size, style, pieces(frame.body), layers, grown.pitch, not sheet)
 
     def page(self, packed: Repacked, index: int, padding: int, style: ResolvedStyle) -> Composition:
         """On a page that was packed with `padding`: repacking at each step would be dizzying."""

@@ -15,13 +15,14 @@ from editor.strokes.kernel.silhouette import solid_in
 from editor.strokes.resolve import ResolvedStyle
 from editor.strokes.rings import paint_order
 from editor.strokes.scheduler import in_threads
+from editor.strokes.states import has_state
 from editor.strokes.style import Stroke, Style
 
 _THINNEST = 0.5
 _LEAST_MITER = 2
 """On a thinner stroke, a square corner adds less than a pixel."""
 _FROM_FULL_SIZE = 4
-"""Past this reduction, halving the level before is quick enough for the middle of a drag."""
+"""Past this reduction, reducing a level before is quick enough for the middle of a drag."""
 _STRIP_PIXELS = 1 << 17
 
 
@@ -60,7 +61,7 @@ class DraftStack:
 
     def level(self, shrink: int) -> Pixels:
         if shrink not in self._levels:
-            finer = shrink // 2 if shrink > _FROM_FULL_SIZE else 1
+            finer = shrink // (2 if shrink % 3 else 3) if shrink > _FROM_FULL_SIZE else 1
             self._levels[shrink] = _reduced_stack(self.level(finer), shrink // finer)
         return self._levels[shrink]
 
@@ -110,6 +111,12 @@ def is_slow(style: Style) -> bool:
     """Whether it takes a few times as long as one plain stroke."""
     order = paint_order(style)
     return bool(order.matted) or sum(1 + ring.is_thick for ring in order.direct) > 1
+
+
+def lies_under(style: Style) -> bool:
+    """Whether its result is just the art, laid over its strokes."""
+    order = paint_order(style)
+    return bool(order.outside) and not (order.inside or order.shaded or has_state(style))
 
 
 def scaled(style: ResolvedStyle, shrink: int) -> ResolvedStyle:

@@ -49,9 +49,10 @@ def _tap(
     hit |= every[..., 1:] & every[..., :-1]
     # Only a sample between solid and empty texels needs interpolating.
     for mixed in places_of(pack((some[..., 1:] | some[..., :-1]) > hit)):
-        frame, y, x = np.unravel_index(mixed, box.shape)
+        rows = mixed // width
+        corners = mixed + rows + rows // height * (width + 1)  # Texels have a row and column more.
         a, b, c, d = (
-            texels[frame, y + j, x + i].astype(np.float64) for j in (0, 1) for i in (0, 1)
+            texels.take(corners + step).astype(np.float64) for step in (0, 1, width + 1, width + 2)
         )
         upper, lower = a + (b - a) * across, c + (d - c) * across
-        hit[frame, y, x] = (upper + (lower - upper) * down) / 255 > precision
+        hit.put(mixed, (upper + (lower - upper) * down) / 255 > precision)

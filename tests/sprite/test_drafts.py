@@ -12,19 +12,23 @@ from tests.strokes.making import styled, white
 
 
 @pytest.mark.parametrize(
-    ("fields", "side", "shrink", "drafted"),
+    ("fields", "side", "shrink", "drafted", "lacks_art"),
     [
-        ({}, 1024, 2, 512),
-        ({"rounding": 8}, 1024, 2, 256),
-        ({"rounding": 8}, 1024, 4, 256),
-        ({"rounding": 8}, 1024, 1, 1024),
-        ({}, 2048, 2, 512),
+        ({}, 1200, 2, 600, False),
+        ({"rounding": 8}, 1200, 2, 200, True),
+        ({"rounding": 8, "position": "center"}, 1200, 2, 300, False),
+        ({"rounding": 8, "art_opacity": 0.5}, 1200, 2, 300, False),
+        ({"rounding": 8}, 1200, 4, 300, False),
+        ({"rounding": 8}, 1200, 1, 1200, False),
+        ({}, 2048, 2, 512, True),
+        ({"width": 0}, 2048, 2, 512, False),
     ],
 )
-def test_only_a_large_or_slow_reduced_draft_is_coarser(fields, side, shrink, drafted):
+def test_only_a_large_or_slow_reduced_draft_is_coarser(fields, side, shrink, drafted, lacks_art):
     art, options = white(np.full((side, side), 255)), SpriteOptions(grid=None)
     style = resolve(styled("smooth", canvas="keep", **fields), [art])
     drafter = Drafter(Source(Sprite((Frame(art),))).prepared(options))
     draft = drafter.frame(0, style, options).draft((0, 0, side, side), shrink)
     assert draft.pixels.shape == (drafted, drafted, 4)
     assert draft.rect == (0, 0, side, side)
+    assert draft.lacks_art == lacks_art == (draft.pixels[100, 100, 3] == 0)

@@ -64,7 +64,7 @@ def coverage_of(contours: Contours, ring: Ring, wanted: Bits, surface: Surface) 
     """What the ring covers, among the `wanted` pixels of `surface`."""
     reach, core = _extent(contours, ring)
     own_side, color = contours.home(ring).side(ring.inside), ring.stroke.color
-    reach = _on_own_side(contours, ring, reach & wanted)
+    reach = _on_own_side(contours, ring, reach & wanted, _SEAM_BRUSH)
     full = np.zeros_like(reach) if ring.varies else reach & core
     flat = None if ring.inside else _flat(full & own_side, surface)
     rest = full if flat is None else full ^ flat
@@ -83,7 +83,9 @@ def matte_coverage(
     reach = wanted & pack(matte.amounts)
     # A backing does not end at the seam, or translucent art would be a window in it.
     if not (ring.smooth and ring.fills):
-        reach = _on_own_side(contours, ring, reach)
+        # `seam_depths` looks no further.
+        seam = _TWO_EVERY_WAY if ring.brush == "round" else _SEAM_BRUSH
+        reach = _on_own_side(contours, ring, reach, seam)
     colors = words_of(stroke.color)
     if stroke.color_end is not None:
         colors = gradient(stroke.color, stroke.color_end)[::-1]
@@ -109,14 +111,14 @@ def matte_coverage(
     return Coverage(colors, flat, batches, not any_set(reach), grading)
 
 
-def _on_own_side(contours: Contours, ring: Ring, bits: Bits) -> Bits:
+def _on_own_side(contours: Contours, ring: Ring, bits: Bits, seam: float) -> Bits:
     """Those of `bits` on the ring's side of the contour or, if smooth, perhaps in its seam."""
     home = contours.home(ring)
     if not ring.smooth:
         return bits & (contours.art.side(True) if ring.inside else home.side(False))
     if ring.shift or not is_sparse(bits & home.side(not ring.inside)):
         # Measuring would also leave the rest bare: slowly and, if shifted, from off the box.
-        return bits & home.reached(not ring.inside, ring.brush, _SEAM_BRUSH)
+        return bits & home.reached(not ring.inside, ring.brush, seam)
     return bits
 
 

@@ -82,6 +82,30 @@ def test_it_keeps_updating_during_a_drag_which_is_one_step(artist):
     assert np.array_equal(artist.preview, before)
 
 
+@pytest.mark.parametrize("side", [2000, 2001])
+def test_the_art_stays_sharp_and_in_place_over_a_coarse_draft(artist, side):
+    art = disc(600, side)
+    art[:, np.arange(side) % 32 < 16, :3] = 255, 0, 0
+    artist.open(art)
+    artist.set(rounding=8)
+    pane, gate = artist.viewer.result, threading.Event()
+    artist.tab.previewer._whole.submit(gate.wait, print)
+    try:
+        for pictures in artist.slide("width", [0.8]):
+            assert pictures.result.patches[0].shrink * pane.camera.zoom > 2
+            drafted = artist.screen(pane).astype(int)
+            half = pictures.result.size[0] // 2
+            middle, edge = artist.point(pane, half, half), artist.point(pane, half + 618, half)
+            gate.set()
+    finally:
+        gate.set()
+    assert tuple(drafted[edge.y(), edge.x()]) == BLACK
+    x, y = middle.toTuple()
+    part = np.s_[y - 40 : y + 40, x - 40 : x + 40]
+    assert np.ptp(drafted[part][..., 1]) == 255
+    assert abs(drafted - artist.screen(pane))[part].mean() < 20
+
+
 def test_a_held_slider_settles_without_being_let_go(artist):
     art = load(artist.open(disc(400, 1500)))
     for _ in artist.slide("width", [0.6]):

@@ -110,6 +110,16 @@ def test_a_fitted_view_makes_room_for_a_wide_stroke_but_a_chosen_zoom_stays(arti
     assert artist.viewer.camera.zoom == zoom
 
 
+def test_a_refit_paints_each_pane_once(artist):
+    artist.open(block())
+    paints = []
+    artist.viewer.original.painted.connect(lambda: paints.append(None))
+    artist.viewer.camera.step(-1)
+    for _ in range(5):
+        QApplication.processEvents()
+    assert len(paints) == 1
+
+
 def test_wipe_and_result_only(artist):
     artist.open(block())
     use_light_background(artist)

@@ -6,13 +6,14 @@ from dataclasses import replace
 from PySide6.QtCore import QRect, QRectF
 
 from editor.core.errors import RimlineError
-from editor.sprite.drafts import Composition, Drafter
+from editor.core.pixels import Pixels
+from editor.sprite.drafts import Composition, Draft, Drafter
 from editor.sprite.paint import sized_and_resolved
 from editor.sprite.placement import UNMOVED, Placement
 from editor.sprite.prepare import Prepared
 from editor.strokes import ResolvedStyle
 from editor.ui.sprite.preview.picture import Patch, Picture, PictureCache, Pictures, Sight
-from editor.ui.sprite.preview.snapshot import Finished, Place, Snapshot
+from editor.ui.sprite.preview.snapshot import Finished, Place, PreviewSource, Snapshot
 
 _SMALL_PIXELS = 100_000
 """A picture of up to this size is drafted whole and exactly, which is no slower."""
@@ -34,8 +35,7 @@ def pictures_for(snapshot: Snapshot, place: Place, sight: Sight, last: Finished 
         prepared = snapshot.prepared()
         art = prepared.art.frames[place.frame].body if page is None else prepared.pages[page]
         grid = prepared.grid and prepared.grid.over(original.size)
-        cache = prepared.derived("pictures", None, lambda: PictureCache(source.originals))
-        pictures = replace(pictures, art=cache(art), grid=grid)
+        pictures = replace(pictures, art=_picture_of(art, prepared, source), grid=grid)
 
         sized, resolved = sized_and_resolved(prepared, style)
         growth = Placement.padded(resolved.padding)
@@ -50,7 +50,13 @@ def pictures_for(snapshot: Snapshot, place: Place, sight: Sight, last: Finished 
             cell = None
             if grid and place.cell is not None and place.cell < grid.count:
                 cell = QRect(*placement.grid(grid).rect(place.cell))
-            return _drafted(picture, composition, sight, outline_only, cell)
+            draft = _drafted(picture, composition, sight, outline_only, cell)
+            if draft is None:
+                return picture
+            patch = Patch(draft.pixels, QRectF(*map(float, draft.rect)))
+            body = sized.art.frames[place.frame].body
+            sharp = _picture_of(body, sized, source) if draft.lacks_art else None
+            return replace(picture, patches=(patch,), art=sharp)
 
         if final:
             whole = final.pictures(final.pixels(place))
@@ -70,6 +76,10 @@ def reduce_ahead(finished: Finished, place: Place, shrink: int) -> None:
     composition = _composition(finished.snapshot, painted.prepared, painted.style, place, finished)
     if composition and not _is_small(composition):
         composition.reduce_ahead(shrink)
+
+
+def _picture_of(art: Pixels, owner: Prepared, source: PreviewSource) -> Picture:
+    return owner.derived("pictures", None, lambda: PictureCache(source.originals))(art)
 
 
 def _source_page(snapshot: Snapshot, place: Place, last: Finished | None) -> int | None:
@@ -99,7 +109,7 @@ def _composition(
 
 def _drafted(
     picture: Picture, composition: Composition, sight: Sight, alone: bool, cell: QRect | None
-) -> Picture:
+) -> Draft | None:
     area, shrink = QRect(0, 0, *picture.size), 1
     if cell is not None:
         area, shrink = cell, sight.shrink
@@ -108,9 +118,7 @@ def _drafted(
         visible = sight.visible(picture.stretch).translated(-picture.corner)
         area, shrink = visible.toAlignedRect().intersected(area), sight.shrink
     rect = area.x(), area.y(), area.width(), area.height()
-    if area.isEmpty() or (draft := composition.draft(rect, shrink, alone)) is None:
-        return picture
-    return replace(picture, patches=(Patch(draft.pixels, QRectF(*map(float, draft.rect))),))
+    return None if area.isEmpty() else composition.draft(rect, shrink, alone)
 
 
 def _is_small(composition: Composition) -> bool:

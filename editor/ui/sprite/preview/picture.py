@@ -42,6 +42,8 @@ class Picture:
     placement: Placement = UNMOVED
     """From the original's frame, or each of its cells."""
     stretch: Stretch = UNSTRETCHED
+    art: "Picture | None" = None
+    """Lies over the middle of a draft that has only the strokes."""
 
     @classmethod
     def of(cls, pixels: Pixels) -> Self:

@@ -1,5 +1,6 @@
 """Draws pictures. The cost follows the pane's size, never the picture's."""
 
+from functools import lru_cache
 from math import ceil, floor
 
 import numpy as np
@@ -7,6 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QColorSpace, QImage, QPainter, QPen, QTransform
 
 from editor.core.pixels import Pixels, as_pixels
+from editor.sprite.model import Size
 from editor.strokes.art import solid_mask
 from editor.ui.sprite.preview.picture import Patch, Picture
 
@@ -42,26 +44,35 @@ def draw_picture(
     patch = picture.patch_for(zoom)
     if patch is None or not visible.intersects(patch.rect):
         return
-    pixels, rect = _crop(patch, visible)
-    if tint_above is not None:
-        pixels = as_pixels(solid_mask(pixels, tint_above) * _TINT)
-    pixels = np.ascontiguousarray(pixels)
-    image = as_image(pixels).convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+    rows, columns, rect = _crop(patch, visible)
     target = device_rect(to_device, rect)
     target.setSize(target.size().expandedTo(QRect(0, 0, 1, 1).size()))
     is_coarse = zoom < 1 <= zoom * patch.shrink
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, is_coarse)
-    if zoom < 1 and not is_coarse:
-        # This averages whole areas. The painter would only sample, and lose thin lines.
-        image = image.scaled(
-            target.size(),
-            Qt.AspectRatioMode.IgnoreAspectRatio,
-            Qt.TransformationMode.SmoothTransformation,
-        )
+    size = target.size().toTuple() if zoom < 1 and not is_coarse else None
+    image = _image(patch, rows, columns, size, tint_above)
     if space is not None and space.isValid():
+        image = image.copy()
         image.setColorSpace(space)
         image.convertToColorSpace(QColorSpace(QColorSpace.NamedColorSpace.SRgb))
     painter.drawImage(target, image)
+
+
+@lru_cache(maxsize=2)
+def _image(
+    patch: Patch, rows: range, columns: range, size: Size | None, tint_above: float | None
+) -> QImage:
+    """Kept, since the art over a draft is the same at each step of a drag."""
+    pixels = patch.pixels[rows.start : rows.stop, columns.start : columns.stop]
+    if tint_above is not None:
+        pixels = as_pixels(solid_mask(pixels, tint_above) * _TINT)
+    pixels = np.ascontiguousarray(pixels)
+    image = as_image(pixels).convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+    if size is None:
+        return image
+    # This averages whole areas. The painter would only sample, and lose thin lines.
+    smoothly = Qt.TransformationMode.SmoothTransformation
+    return image.scaled(*size, Qt.AspectRatioMode.IgnoreAspectRatio, smoothly)
 
 
 def draw_pixel_grid(painter: QPainter, to_device: QTransform, visible: QRectF) -> None:
@@ -78,12 +89,14 @@ def draw_pixel_grid(painter: QPainter, to_device: QTransform, visible: QRectF) -
     )
 
 
-def _crop(patch: Patch, visible: QRectF) -> tuple[Pixels, QRectF]:
-    """The patch's pixels that touch `visible`, and the area they cover."""
+def _crop(patch: Patch, visible: QRectF) -> tuple[range, range, QRectF]:
+    """The patch's rows and columns that touch `visible`, and the area they cover."""
     area = visible.intersected(patch.rect).translated(-patch.rect.topLeft())
-    across = patch.rect.width() / patch.pixels.shape[1]
-    down = patch.rect.height() / patch.pixels.shape[0]
-    left, top = floor(area.left() / across), floor(area.top() / down)
-    pixels = patch.pixels[top : ceil(area.bottom() / down), left : ceil(area.right() / across)]
-    rect = QRectF(left * across, top * down, pixels.shape[1] * across, pixels.shape[0] * down)
-    return pixels, rect.translated(patch.rect.topLeft())
+    height, width = patch.pixels.shape[:2]
+    across, down = patch.rect.width() / width, patch.rect.height() / height
+    rows = range(height)[floor(area.top() / down) : ceil(area.bottom() / down)]
+    columns = range(width)[floor(area.left() / across) : ceil(area.right() / across)]
+    rect = QRectF(
+        columns.start * across, rows.start * down, len(columns) * across, len(rows) * down
+    )
+    return rows, columns, rect.translated(patch.rect.topLeft())

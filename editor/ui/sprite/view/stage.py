@@ -149,12 +149,20 @@ class Stage(pg.GraphicsObject):
         area = painter.clipBoundingRect().toAlignedRect()
         backdrop = look.checker if look.background == CHECKER else look.background
         painter.fillRect(area, backdrop_brush(backdrop, period))
-        painting.draw_picture(painter, picture, to_device, visible, space=look.space)
-        if look.tinting and (art := self._art_under(picture)):
-            shift = art.corner - picture.corner
+
+        def draw(layer: Picture, tint_above: float | None = None) -> None:
+            shift = layer.corner - picture.corner
             moved = QTransform(to_device).translate(shift.x(), shift.y())
-            precision = look.pictures.precision
-            painting.draw_picture(painter, art, moved, visible.translated(-shift), precision)
+            space = look.space if tint_above is None else None
+            painting.draw_picture(
+                painter, layer, moved, visible.translated(-shift), tint_above, space
+            )
+
+        draw(picture)
+        if picture.art:
+            draw(picture.art)
+        if look.tinting and (art := self._art_under(picture)):
+            draw(art, look.pictures.precision)
         if look.pixel_grid and self._zoom >= painting.GRID_ZOOM * self.ratio:
             painting.draw_pixel_grid(painter, to_device, visible)
 
