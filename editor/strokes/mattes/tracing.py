@@ -24,14 +24,14 @@ class Contour(NamedTuple):
 
 
 def trace(figure: Figure) -> Contour:
-    """A crossing's key is the first of its two pixels, in a second image if that is the upper."""
+    """A crossing's key is its left pixel's place, or its upper one's in a second image."""
     count, height, width = figure.alphas.shape
     size, bits = figure.alphas.size, figure.bits.reshape(count, height, -1).copy()
     bits[:, [0, -1]] = 0  # So that every contour closes.
     bits[..., 0] &= 0xFE
     bits[..., -1] &= 0x7F
-    keys = np.concatenate([bits[:0, 0, 0], *places_of(changes(bits.ravel(), (1, width)).ravel())])
-    keys = keys.astype(np.intp, copy=False)
+    crossed = changes(bits.ravel(), (1, width)).ravel()
+    keys = np.concatenate([np.empty(0, np.intp), *places_of(crossed)])
     along_x, solid = keys.searchsorted(size), unpack(bits.ravel()).view(np.uint8)
     firsts = keys.copy()
     firsts[along_x:] -= size
@@ -41,9 +41,8 @@ def trace(figure: Figure) -> Contour:
     ways = 2 * solid.take(seconds).astype(np.intp)
     ways[along_x:] += 1
     beside, across, onwards = _neighbours(width, size)
-    turns = np.maximum(
-        *(n * solid.take(firsts + at.take(ways)) for n, at in ((1, beside), (2, across)))
-    )
+    runs_on, turns_left = (solid.take(firsts + each.take(ways)) for each in (beside, across))
+    turns = np.maximum(runs_on, 2 * turns_left)
     numbers = np.empty(2 * size, np.int32)
     numbers[keys] = np.arange(len(keys), dtype=np.int32)
     ahead = numbers.take(keys + onwards.take(3 * ways + turns)).astype(np.intp)
@@ -62,10 +61,10 @@ def trace(figure: Figure) -> Contour:
 
 
 def _neighbours(width: int, size: int) -> tuple[Places, Places, Places]:
-    """For each way out of a solid pixel, clockwise from the right, and from the crossing's key:
+    """What to add to a crossing, by its way out of the solid pixel: right, down, left or up.
 
-    the pixel beside that one, the pixel across from it, and the next key as the contour turns
-    right, runs on past the first, or turns left to the second.
+    For the solid pixel's neighbour along the contour, and the one across the contour from that;
+    then for the next key, as the contour turns right, runs on or turns left.
     """
     steps = 1, width, -1, -width
 
