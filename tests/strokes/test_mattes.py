@@ -248,6 +248,18 @@ def test_one_smooth_side_draws_the_shape_out_and_stays_anti_aliased():
     assert error[error > 0].mean() < 0.1
 
 
+def test_a_flank_is_the_arts_own_edge_even_near_other_art():
+    def leg(x, y):
+        return np.maximum(abs(x - 10 - 0.3 * y) - 6, abs(y) - 40)
+
+    art = drawn(lambda x, y: np.minimum(leg(x, y), np.hypot(x + 5, y + 25) - 3), 120)
+    result = outline(art, styled("smooth", width=30, sides="s se e"))[..., 3].astype(int)
+    moved = np.roll(padded(art, result)[..., 3], 30, axis=0)
+    flank = np.s_[108:125, 80:96]
+    assert np.count_nonzero(moved[flank] % 255) > 15
+    assert abs(result - moved)[flank].max() < 32
+
+
 def test_north_is_the_upper_edge_inside_too():
     result = outline(BLOCK, styled(position="inside", sides="n"))
     assert (result[0, :, 0] == 0).all()

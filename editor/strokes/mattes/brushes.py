@@ -24,7 +24,7 @@ from editor.strokes.style import SIDES
 # Bytes a pixel, for a tile's distances.
 _ALL_ROUND_SCRATCH = 11
 _ONE_SIDED_SCRATCH = 12
-_OPACITY_SCRATCH = 6
+_OPACITY_SCRATCH = 7
 
 
 def grown(
@@ -100,9 +100,12 @@ def falloff(
     edge, reach = grown(figure, 0), math.ceil(far)
     sweep = partial(Sweep(brush, figure.smooth, near, far, levels).over, steps=steps)
     plane = _by_tiles(sweep, edge, reach + 2, _ONE_SIDED_SCRATCH)
-    # The figure is never drawn out more opaque than it is.
-    opacity = partial(most_opaque, steps=steps, far=reach)
-    return np.minimum(plane, _by_tiles(opacity, edge, 2 * reach, _OPACITY_SCRATCH), out=plane)
+    if figure.smooth:  # Never drawing it out more opaque than it is anti-aliases the flanks.
+        opacity = partial(most_opaque, steps=steps, brush=brush, beyond=far + 0.5)
+        np.minimum(
+            plane, _by_tiles(opacity, edge, reach + reach // 4 + 2, _OPACITY_SCRATCH), out=plane
+        )
+    return plane
 
 
 def _by_tiles(work: Callable[[Plane], Plane], plane: Plane, reach: int, scratch: int) -> Plane:

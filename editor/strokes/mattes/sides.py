@@ -31,18 +31,33 @@ _TOP = 30_000
 """Stands for out of reach, and leaves room to add any stride."""
 _TOLERANCE = 2
 """Levels by which a polygon may fall short of the circle."""
+_STAIRS = 12
 _MOST_STRIDES = 12
 """In one way across a wedge. Each is rounded up."""
 
 
-def most_opaque(edge: Plane, steps: set[Step], far: int) -> Plane:
-    """The greatest of `edge` from which the steps lead to each pixel."""
-    least = ~edge
+def most_opaque(edge: Plane, steps: set[Step], brush: str, beyond: float) -> Plane:
+    """The greatest of `edge` that is nearer to each pixel than `beyond`, or nearly so."""
+
+    def straight_after(diagonals: int) -> int:
+        if brush == "round":
+            return math.ceil(math.sqrt(beyond**2 - diagonals**2)) - 1 - diagonals
+        return math.ceil(beyond - diagonals * _DIAGONAL_COST.get(brush, 1)) - 1
+
+    least, slant = ~edge, math.ceil(beyond / _DIAGONAL_COST.get(brush, 1)) - 1
     for step in steps:
-        line = _along(~edge, step, 0, far)
+        line = _along(~edge, step, 0, slant if all(step) else straight_after(0))
         np.minimum(least, line, out=least)
         for diagonal in _beside(step, steps):
-            np.minimum(least, _along(line.copy(), diagonal, 0, far), out=least)
+            # Stairs cover the wedge: the fewer diagonal steps, the more straight ones.
+            line, wedge, taken = ~edge, ~edge, 0
+            stairs = range(0, slant + 1, slant // _STAIRS + 1)
+            for fewest in reversed(stairs):
+                _along(line, step, 0, straight_after(fewest) - taken)
+                taken = straight_after(fewest)
+                np.minimum(wedge, line, out=wedge)
+                _along(wedge, diagonal, 0, stairs.step - (not fewest))
+            np.minimum(least, wedge, out=least)
     return np.invert(least, out=least)
 
 
