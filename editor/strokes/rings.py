@@ -18,9 +18,9 @@ MITER_LIMIT = 4
 CORNER_CONTEXT = 40
 """Pixels of contour that tell whether there is a corner."""
 LONG_FADE = 17
-"""Pixels, from which a fade is gentle enough to be measured a little loosely."""
+"""Pixels, from which a fade is gentle even right beside the contour."""
 FADE_CONTEXT = 32
-"""Pixels past its end from which a long fade may take a step."""
+"""Pixels past its end from which a gentle fade may take a step."""
 
 _SLANTED = ("square", "diamond")
 
@@ -183,7 +183,7 @@ class Ring:
         own: float = self.extent - max((ring.edge for ring in self.above), default=0)
         own += 2 * stroke.rounding + stroke.blur + self.depth * (stroke.sides != SIDES)
         own += CORNER_CONTEXT * (stroke.shape == "miter")
-        own += FADE_CONTEXT * (self.varies or stroke.softness > 2)
+        own += FADE_CONTEXT * (self.varies or stroke.softness > 0)
         own += max((ring.context for ring in self.above), default=0)
         return math.ceil(max(own, self.color_reach + self.shift)) + 4 * SEAM
 

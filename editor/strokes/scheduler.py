@@ -93,18 +93,18 @@ def allowance_for(box: Box) -> int:
 
 
 def for_each_tile(
-    work: Callable[[Box], object], box: Box, reach: int, scratch: int, is_all: bool = False
+    work: Callable[[Box], object], box: Box, reach: int, scratch: int, is_whole_plane: bool = False
 ) -> None:
     """Work through `box`, whose tiles each need `scratch` bytes a pixel, out to `reach`.
 
-    If the box `is_all` that there is, it needs no margin as a whole.
+    If it `is_whole_plane`, nothing lies beyond it, and in one piece it needs no margin.
     """
     allowance = max(allowance_for(box) - _held.get(), _LEAST_BYTES)
 
     def area_within(size: int) -> int:
         return (size - _BATCH_BYTES) // scratch
 
-    in_one = _area(box, 0 if is_all else reach)
+    in_one = _area(box, 0 if is_whole_plane else reach)
     if 2 * _area(box, 0) <= _TILE_AREA and in_one <= area_within(allowance):
         in_threads(work, [box], most=1)
     else:  # Small enough for two at a time, unless their margins are too wide for that.

@@ -388,6 +388,26 @@ def test_together_they_are_the_same_in_stacks_tiles_and_drafts(seed, monkeypatch
     assert np.array_equal(outline_stack(frames, style).pixels, alone)
 
 
+@pytest.mark.parametrize(
+    "fields", [{"blur": 8}, {"softness": 8}, {"shape": "miter"}, {"rounding": 9}, {"width": 100}]
+)
+@pytest.mark.parametrize("corner", [(0, 0), (1, 0), (0, 1), (1, 1)])
+def test_a_draft_that_cuts_through_solid_art_is_exact_at_the_canvas_edge(fields, corner):
+    art = white(np.full((600, 600), 255))
+    style = resolve(styled("smooth", **{"width": 12} | fields), [art])
+    whole = outline(art, style)
+    left, top = (at * (len(whole) - 200) for at in corner)
+    draft = DraftStack(art[None]).render(style, (left, top, 200, 200))[0]
+    assert np.array_equal(draft, whole[top : top + 200, left : left + 200])
+
+
+@pytest.mark.parametrize(("width", "softness"), [(12, 5), (30, 6), (45, 9), (30, 30), (70, 70)])
+def test_identical_frames_get_identical_fades(width, softness):
+    frames = np.stack([white(np.full((1, 1), 255))] * 3)
+    first, *rest = outline_stack(frames, styled("smooth", width=width, softness=softness)).pixels
+    assert all(np.array_equal(first, each) for each in rest)
+
+
 @pytest.mark.parametrize("style", [styled(width=30, softness=9), styled("smooth", softness=60)])
 def test_a_contour_may_come_in_batches(style, monkeypatch):
     art = blobs(np.random.default_rng(0))

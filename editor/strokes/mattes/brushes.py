@@ -36,7 +36,7 @@ def grown(
 ) -> Plane:
     """The figure with a stroke around it."""
     depth = width + softness
-    if figure.smooth and figure.is_drawn and not depth:
+    if figure.smooth and figure.is_hard_matte and not depth:
         return ~figure.alphas if figure.inside else figure.alphas.copy()
     if figure.smooth:
         return falloff(figure, width - 0.5, depth + 0.5, brush, sides)
@@ -116,5 +116,5 @@ def _by_tiles(work: Callable[[Plane], Plane], plane: Plane, reach: int, scratch:
         result[tile.within(extent)] = work(cut(plane, box, CLAMPED))[tile.within(box)]
 
     with holding(2 * plane.nbytes):
-        for_each_tile(work_on, extent, reach, scratch, is_all=True)
+        for_each_tile(work_on, extent, reach, scratch, is_whole_plane=True)
     return result

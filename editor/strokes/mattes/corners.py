@@ -21,10 +21,12 @@ from editor.strokes.rings import CORNER_CONTEXT
 from editor.strokes.scheduler import for_each_tile
 
 _STRAIGHT, _STAIRS = 0.24, 0.75
+_MIDDLING = 10
+"""Crossings, after which few arms are worth following further."""
 _ARMS = (
     (1, 3, _STRAIGHT),
     (2, 6, _STRAIGHT),
-    (2, 10, _STRAIGHT),
+    (2, _MIDDLING, _STRAIGHT),
     (2, 18, _STAIRS),
     (2, 18, _STRAIGHT),
     (2, 34, _STRAIGHT),
@@ -74,7 +76,7 @@ def find_corners(figure: Figure) -> Corners:
         found.extend(_corners(piece, box, tile))
 
     scratch = _BYTES_A_PIXEL + math.ceil(_BYTES_A_CROSSING * _busiest(figure))
-    for_each_tile(look_in, extent, CORNER_CONTEXT, scratch, is_all=True)
+    for_each_tile(look_in, extent, CORNER_CONTEXT, scratch, is_whole_plane=True)
     return Corners(*map(np.concatenate, zip(*found, strict=True)))
 
 
@@ -133,10 +135,12 @@ def _arms(coordinates: Floats, links: Places, at: Places, is_stairs: Mask) -> li
     """Backwards and forwards. The first two hold every crossing twice, once for each."""
     ends = np.concatenate([at, at + len(links) // 2])
     arms, live = np.zeros((6, len(ends)), np.float32), np.arange(len(ends))
+    *_, bends, shorts = arms
     is_stairs, way = np.concatenate([is_stairs, is_stairs]), coordinates.take(ends, axis=1)[:, None]
     for first, last, slack in _ARMS:
-        chain = [ends := links.take(ends) for _ in range(way.shape[1], last + 1)]
-        way = np.concatenate([way, coordinates.take(chain, axis=1)], axis=1) if chain else way
+        if more := last + 1 - way.shape[1]:
+            chain = _followed(links, ends, more)
+            ends, way = chain[-1], np.concatenate([way, coordinates.take(chain, axis=1)], axis=1)
         x, y = way[:, first + 1 :] - way[:, first : first + 1]
         length = np.sqrt(x[-1] ** 2 + y[-1] ** 2) + 1e-9
         across, down = x[-1] / length, y[-1] / length
@@ -144,18 +148,26 @@ def _arms(coordinates: Floats, links: Places, at: Places, is_stairs: Mask) -> li
         furthest = np.maximum.reduce(abs(strays))
         fits = (furthest < slack) & (length > 0.4 * (last - first))
         if slack == _STAIRS:  # An arm that runs true along the grid is better as it is.
-            fits &= is_stairs & ((arms[5, live] > 0) | (abs(arms[4, live]) > 1e-5))
+            fits &= is_stairs & ((shorts[live] > 0) | (abs(bends[live]) > 1e-5))
         curvature = np.add.reduce(strays) * (12 * (slack == _STRAIGHT) / len(strays)) / length**2
-        bend, is_short = curvature * (length / 2 + first), 0 * length + (first == 1)
+        bend, is_short = curvature * (length / 2 + first), np.full_like(length, first == 1)
         found = np.array([*(way[:, first] - way[:, 0]), across, down, bend, is_short])
         arms[:, live[fits]] = found.compress(fits, axis=1)
-        if last == 10:  # No part of an arm that fits strays by more than twice as much.
+        if last == _MIDDLING:  # No part of an arm that fits strays by more than twice as much.
             kept = (furthest < 2 * np.where(is_stairs, _STAIRS, _STRAIGHT)).nonzero()[0]
             live, ends, is_stairs, way = (a.take(kept, -1) for a in (live, ends, is_stairs, way))
     return [
         _Arms(x + 1j * y, across + 1j * down, bend, is_short > 0)
         for x, y, across, down, bend, is_short in arms.reshape(6, 2, -1).swapaxes(0, 1)
     ]
+
+
+def _followed(links: Places, starts: Places, count: int) -> list[Places]:
+    """The next `count` crossings after each."""
+    chain = [links.take(starts)]
+    while len(chain) < count:
+        chain.append(links.take(chain[-1]))
+    return chain
 
 
 def _cross(one: Points, other: Points) -> Floats:

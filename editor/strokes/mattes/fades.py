@@ -222,6 +222,8 @@ def _refined(
             _take_moved(new, np.add(nearer, cost, out=moved), k * side)
         if plan.is_fine and spacing <= 2:
             np.minimum(old[: -3 * along], old[3 * along :], out=nearer[along : -2 * along])
+            nearer[:along] = old[2 * along : 3 * along]
+            nearer[-2 * along :] = old[-3 * along : -along]
             nearer += round(_step(3 * spacing, 1, plan) * unit)
             _take_moved(new, nearer, side)
         between = new.reshape(field.shape)

@@ -21,7 +21,7 @@ class Figure:
     precision: float = 0.5
     inside: bool = False
     """Whether it is all that is not solid, and so grows inwards."""
-    is_drawn: bool = False
+    is_hard_matte: bool = False
     """Whether its alphas are those of hard strokes, whose edge needs no anti-aliasing again."""
 
     @cached_property

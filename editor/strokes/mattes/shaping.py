@@ -39,9 +39,12 @@ def matte_box(style: ResolvedStyle, art: Box, region: Box) -> Box:
     margins = (context if edge == "wrap" else room for edge in edges_of(style.canvas))
     everything = art.grown(*margins)
     # What a stroke encloses depends on all of it.
-    seen = everything if style.holes == "fill" else region.grown(context, context) & everything
+    seen = everything if style.holes == "fill" else region.grown(context, context)
     spans = []
     for span, full in (seen.rows, everything.rows), (seen.columns, everything.columns):
+        # A box that cuts through the art keeps both its margins, as each row runs on into the next.
+        if span.start <= full.start and span.stop >= full.stop:
+            span = full
         start = span.start - (span.start - full.start) % _LATTICE
         spans.append(range(start, start + max(8, math.ceil((span.stop - start) / 8) * 8)))
     return Box(region.frames, *spans)
@@ -124,7 +127,7 @@ class Mattes:
             np.maximum(union, grown(self._art_in(box, ring), 0), out=union)
         is_hard = all(each.is_hard for each in ring.above)
         alphas = ~union if ring.inside else union
-        return Figure(alphas, ring.smooth, inside=ring.inside, is_drawn=is_hard)
+        return Figure(alphas, ring.smooth, inside=ring.inside, is_hard_matte=is_hard)
 
     def _art_in(self, box: Box, ring: Ring) -> Figure:
         alphas = self._alphas(box)

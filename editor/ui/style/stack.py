@@ -130,7 +130,7 @@ class StrokeList(QWidget):
         super().__init__()
         self._stack = stack
         self._dragging = False
-        self._rows: list[object] = []
+        self._rows: list[tuple[Stroke, bool]] = []
         self.setAccessibleName("Strokes")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setToolTip(
@@ -203,7 +203,7 @@ class StrokeList(QWidget):
                 self.update(0, index * ROW, self.width(), ROW)
         if len(rows) != len(self._rows):
             self.update()
-        self._rows = list(rows)
+        self._rows = rows
 
 
 def _fill(painter: QPainter, area: QRect, color: str) -> None:

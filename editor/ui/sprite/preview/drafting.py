@@ -56,7 +56,7 @@ def pictures_for(snapshot: Snapshot, place: Place, sight: Sight, last: Finished 
             patch = Patch(draft.pixels, QRectF(*map(float, draft.rect)))
             body = sized.art.frames[place.frame].body
             sharp = _picture_of(body, sized, source) if draft.lacks_art else None
-            return replace(picture, patches=(patch,), art=sharp)
+            return replace(picture, patches=(patch,), art_over=sharp)
 
         if final:
             whole = final.pictures(final.pixels(place))

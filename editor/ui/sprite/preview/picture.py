@@ -42,7 +42,7 @@ class Picture:
     placement: Placement = UNMOVED
     """From the original's frame, or each of its cells."""
     stretch: Stretch = UNSTRETCHED
-    art: "Picture | None" = None
+    art_over: "Picture | None" = None
     """Lies over the middle of a draft that has only the strokes."""
 
     @classmethod

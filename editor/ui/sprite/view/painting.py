@@ -58,7 +58,7 @@ def draw_picture(
     painter.drawImage(target, image)
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def _image(
     patch: Patch, rows: range, columns: range, size: Size | None, tint_above: float | None
 ) -> QImage:

@@ -159,8 +159,8 @@ class Stage(pg.GraphicsObject):
             )
 
         draw(picture)
-        if picture.art:
-            draw(picture.art)
+        if picture.art_over:
+            draw(picture.art_over)
         if look.tinting and (art := self._art_under(picture)):
             draw(art, look.pictures.precision)
         if look.pixel_grid and self._zoom >= painting.GRID_ZOOM * self.ratio:
