@@ -38,7 +38,7 @@ def is_gentle(near: float, far: float) -> bool:
 
     They are greatest close to the contour, and its reach takes up the bits.
     """
-    return far - near >= max(LONG_FADE if near < 10 else 6, far / (14 if far < 100 else 8))
+    return far - near >= max(LONG_FADE if near < 10 else 5.99, far / (14 if far < 100 else 8))
 
 
 def is_band(depth: float, length: float) -> bool:

@@ -47,7 +47,7 @@ _PLANS = (
     _Plan(48, -math.inf, 8, 1),
     _Plan(0, 38, 8, 3, is_fine=True),
     _Plan(LONG_FADE, -math.inf, 4, 1.5),
-    _Plan(0, -math.inf, 4, 2.5, is_fine=True),
+    _Plan(0, -math.inf, 4, 3, is_fine=True),
 )
 """The first that applies is the quickest that keeps within the tolerance."""
 _LATTICE = _PLANS[0].spacing
@@ -311,7 +311,7 @@ def _chords(near: float, far: float, plan: _Plan) -> list[Jump]:
 
     They go most of the way: near a tip, the nearest crossing may lie well off its own axis.
     """
-    stepping, sideways = (0.035, 0.97) if plan.is_fine else (1.5 * _SHORTFALL, 0.93)
+    stepping, sideways = (0.035, 0.99) if plan.is_fine else (1.5 * _SHORTFALL, 0.93)
     error = _TOLERANCE * (far - near) - stepping
     near -= plan.spacing * (1 + plan.is_fine)
 
