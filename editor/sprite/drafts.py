@@ -33,6 +33,8 @@ _LEAST_SIDE = 5
 """Below this, a reduced piece has no room for both its art and its stroke."""
 _MOST_PIXELS, _MOST_SLOW_PIXELS = 450_000, 160_000
 """What can be drafted between two frames of the screen. Past it, a draft is coarser."""
+_MOST_SLOW_STROKES = 55_000
+"""The same under sharp art, where being coarser hardly shows."""
 _LAYERS = "pixels", "split.under", "split.body", "split.over"
 
 
@@ -67,11 +69,13 @@ class Composition:
 
     def draft(self, area: Rect, shrink: int, outline_only: bool = False) -> Draft | None:
         """At least `area`, about `shrink` times smaller. It is exact when that is 1."""
-        most = _MOST_SLOW_PIXELS if is_slow(self.style) else _MOST_PIXELS
-        if shrink > 1 and area[2] * area[3] > most * shrink**2:
-            if self._is_art_over_strokes and not outline_only:
-                shrink = self._legible(shrink * (3 if is_slow(self.style) else 2))
-                strokes = self._drafted(self.pieces, self.style, area, shrink, alone=True)
+        pixels, slow = area[2] * area[3] / shrink**2, is_slow(self.style)
+        alone = self._is_art_over_strokes and not outline_only
+        most = (_MOST_SLOW_STROKES if alone else _MOST_SLOW_PIXELS) if slow else _MOST_PIXELS
+        if shrink > 1 and pixels > most:
+            if alone:
+                shrink *= 3 if slow and pixels > 4 * most else 2
+                strokes = self._drafted(self.pieces, self.style, area, self._legible(shrink), True)
                 return strokes and strokes._replace(lacks_art=True)
             shrink *= 2
         shrink = self._legible(shrink)

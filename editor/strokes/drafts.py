@@ -110,7 +110,8 @@ def reduced(pixels: Pixels, shrink: int) -> Pixels:
 def is_slow(style: Style) -> bool:
     """Whether it takes a few times as long as one plain stroke."""
     order = paint_order(style)
-    return bool(order.matted) or sum(1 + ring.is_thick for ring in order.direct) > 1
+    passes = sum(1 + ring.is_thick for ring in order.direct) + has_state(style)
+    return bool(order.matted) or passes > 1
 
 
 def lies_under(style: Style) -> bool:

@@ -18,7 +18,8 @@ from tests.strokes.making import styled, white
         ({"rounding": 8}, 1200, 2, 200, True),
         ({"rounding": 8, "position": "center"}, 1200, 2, 300, False),
         ({"rounding": 8, "art_opacity": 0.5}, 1200, 2, 300, False),
-        ({"rounding": 8}, 1200, 4, 300, False),
+        ({"rounding": 8}, 1200, 4, 150, True),
+        ({"rounding": 8}, 800, 4, 200, False),
         ({"rounding": 8}, 1200, 1, 1200, False),
         ({}, 2048, 2, 512, True),
         ({"width": 0}, 2048, 2, 512, False),
@@ -31,4 +32,4 @@ def test_only_a_large_or_slow_reduced_draft_is_coarser(fields, side, shrink, dra
     draft = drafter.frame(0, style, options).draft((0, 0, side, side), shrink)
     assert draft.pixels.shape == (drafted, drafted, 4)
     assert draft.rect == (0, 0, side, side)
-    assert draft.lacks_art == lacks_art == (draft.pixels[100, 100, 3] == 0)
+    assert draft.lacks_art == lacks_art == (draft.pixels[70, 70, 3] == 0)

@@ -31,6 +31,7 @@ class Contours:
         self._rings = rings
         self._fill_holes = style.holes == "fill"
         self._fields: dict[tuple[Silhouette, Kind], Distances] = {}
+        self._seams: dict[tuple[Silhouette, bool], tuple[Places, Floats]] = {}
 
     def home(self, ring: Ring) -> Silhouette:
         """The silhouette whose side the ring stays on."""
@@ -64,5 +65,16 @@ class Contours:
         if known and home is self.stroked:
             return known.at(places, behind=True)
         if ring.brush == "round":
-            return seam_depths(home, ring.inside, places)
+            return self._round_seam(home, ring.inside, places)
         return self.field(home, ring.kind).at(places, behind=True)
+
+    def _round_seam(self, home: Silhouette, inside: bool, places: Places) -> Floats:
+        """A later ring mostly asks about pixels that the first one did."""
+        if (key := (home, inside)) not in self._seams:
+            self._seams[key] = places, seam_depths(home, inside, places)
+            return self._seams[key][1]
+        asked, depths = self._seams[key]
+        at = asked.searchsorted(places)
+        found, new = depths.take(at, mode="clip"), asked.take(at, mode="clip") != places
+        found[new] = seam_depths(home, inside, places[new])
+        return found
