@@ -20,7 +20,7 @@ from editor.strokes.art import (
 from editor.strokes.kernel.silhouette import solid_in
 from editor.strokes.rings import rings_of
 from editor.strokes.shader import shader_strokes, width_in_pixels
-from editor.strokes.style import Style
+from editor.strokes.style import SIDES, Stroke, Style
 
 Bounds = tuple[int, int, int, int]
 """Left, top, right and bottom; the last two are just past the end."""
@@ -51,10 +51,13 @@ class ResolvedStyle(Style):
 
     def for_size(self, size: tuple[int, int]) -> Self:
         """For the file's frames of one (width, height)."""
-        if len(self.bounds_by_size) < 2:
+        strokes = self.strokes
+        if not (self.paints_distances or any(each.around == "strokes" for each in strokes)):
+            strokes = tuple(_no_wider(each, sum(size) + 2 * self.padding) for each in strokes)
+        if len(self.bounds_by_size) < 2 and strokes == self.strokes:
             return self
         bounds = next((own for each, own in self.bounds_by_size if each == size), self.bounds)
-        return replace(self, bounds=bounds, bounds_by_size=())
+        return replace(self, strokes=strokes, bounds=bounds, bounds_by_size=())
 
     def alone(self, index: int, inside: bool) -> Self:
         """With one side of one stroke showing. The others still shape it, and blend with it."""
@@ -67,6 +70,17 @@ class ResolvedStyle(Style):
     def without_strokes(self) -> Self:
         """Leaves the art as it is, on the same canvas."""
         return replace(self, strokes=(), holes="outline")
+
+
+def _no_wider(stroke: Stroke, span: int) -> Stroke:
+    """Once it reaches across the canvas, a wider one is the same, and on small tiles far slower."""
+    enough = (span + sum(map(abs, stroke.offset)) + 2) * (1 + (stroke.position == "center"))
+    if stroke.width <= enough or stroke.method == "shader" or stroke.sides != SIDES:
+        return stroke
+    if stroke.blur or stroke.rounding or (stroke.color_end and stroke.gradient_angle is None):
+        return stroke
+    shape = "round" if stroke.shape == "miter" else stroke.shape
+    return replace(stroke, width=enough, softness=0, shape=shape)
 
 
 class Art:

@@ -355,6 +355,32 @@ def test_together_they_never_clip(seed):
 
 
 @seeds
+def test_a_stroke_wider_than_its_kept_canvas_is_the_grown_one_cut_off(seed):
+    rng = np.random.default_rng(seed)
+    art, style = random_art(rng, 12), random_style(rng, {"width": 70, "inherit": 0})
+    art[..., 3] = 255 * (art[..., 3] > 127)  # Under translucent art, each width rounds its own way.
+    grown, kept = (outline_stack(art[None], replace(style, canvas=c)) for c in ("grow", "keep"))
+    margin = (grown.pixels.shape[1] - len(art)) // 2
+    inner = np.s_[0, margin : margin + art.shape[0], margin : margin + art.shape[1]]
+    assert np.array_equal(kept.pixels[0], grown.pixels[inner])
+    grown.pixels[inner] = 0
+    assert kept.clipped == grown.pixels.any()
+
+
+@pytest.mark.parametrize("canvas", ["keep", "wrap"])
+@pytest.mark.parametrize("fields", [{}, {"shape": "miter"}, {"softness": 512}])
+def test_the_widest_stroke_on_a_small_tile_takes_little_room(canvas, fields):
+    art, style = white(np.eye(16) * 255), styled("smooth", width=512, canvas=canvas, **fields)
+    outline(art, style)  # The first call imports.
+    tracemalloc.start()
+    result = outline(art, style)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (result[..., 3] == 255).all()
+    assert peak < 2_000_000
+
+
+@seeds
 def test_together_they_wrap(seed):
     rng = np.random.default_rng(seed)
     art = np.tile(random_art(rng), (41, 41, 1))[:37, :41]
