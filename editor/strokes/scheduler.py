@@ -4,6 +4,7 @@ numpy releases the GIL, so the threads run side by side.
 """
 
 import math
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -18,7 +19,7 @@ from editor.strokes.boxes import Box
 T = TypeVar("T")
 
 _limit = min(usable_cores(), 8)
-_stop: ContextVar[Event | None] = ContextVar("stop", default=None)
+_is_stopped: ContextVar[Callable[[], bool]] = ContextVar("is_stopped", default=lambda: False)
 _held: ContextVar[int] = ContextVar("held", default=0)
 _TILE_AREA = 3_000_000
 """Smaller tiles make numpy calls so short that threads spend their time handing over the GIL."""
@@ -41,13 +42,17 @@ def limit_threads(count: int) -> None:
 
 
 @contextmanager
-def interruptible(stop: Event) -> Iterator[None]:
-    """Within this, painting raises `Cancelled` at the next tile once `stop` is set."""
-    token = _stop.set(stop)
+def interruptible(stop: Event, grace: float = 0) -> Iterator[None]:
+    """Within this, painting raises `Cancelled` at the next tile once `stop` is set.
+
+    For the first `grace` seconds it goes on regardless.
+    """
+    deadline = time.monotonic() + grace
+    token = _is_stopped.set(lambda: stop.is_set() and time.monotonic() >= deadline)
     try:
         yield
     finally:
-        _stop.reset(token)
+        _is_stopped.reset(token)
 
 
 @contextmanager
@@ -62,13 +67,13 @@ def holding(nbytes: int) -> Iterator[None]:
 
 def in_threads(work: Callable[[T], object], items: Sequence[T], most: int) -> None:
     """On at most `most` threads, of which this is one."""
-    stop, waiting = _stop.get(), iter(items)
+    is_stopped, waiting = _is_stopped.get(), iter(items)
     failures: list[BaseException] = []
 
     def take_turns() -> None:
         try:
             for item in waiting:
-                if failures or (stop is not None and stop.is_set()):
+                if failures or is_stopped():
                     raise Cancelled
                 work(item)
         except BaseException as failure:

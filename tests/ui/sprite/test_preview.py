@@ -12,6 +12,8 @@ from PySide6.QtTest import QTest
 from editor import Stroke, Style, outline
 from editor.sprite.model import Frame, LayerSplit, Sprite
 from editor.sprite.options import SpriteOptions
+from editor.strokes.rasterizer import Rasterizer
+from editor.strokes.scheduler import in_threads
 from editor.ui.sprite.source.timeline import Timeline
 from tests.jobs.batches import write_wide_atlas
 from tests.ui.driving import LEFT, click
@@ -127,6 +129,30 @@ def test_drafts_do_not_wait_for_the_whole_result(artist):
     finally:
         gate.set()
     assert len(artist.preview) > 1532
+
+
+def test_a_very_slow_draft_gives_way_to_the_next(artist, monkeypatch):
+    art = load(artist.open(block()))
+    paint, started, gate = Rasterizer.paint, threading.Event(), threading.Event()
+
+    def slow_if_wide(self, *arguments):
+        while self._style.strokes[0].width == 40 and not gate.wait(0.01):
+            started.set()
+            in_threads(str, [0], most=1)  # Stands for one of endless tiles.
+        paint(self, *arguments)
+
+    monkeypatch.setattr(Rasterizer, "paint", slow_if_wide)
+    shown, style = [], artist.window.hub.style
+    artist.tab.previewer.shown.connect(lambda pictures: shown.append(pictures))
+    try:
+        style.drag(Style(strokes=(Stroke(width=40),)))
+        artist.wait_until(started.is_set)
+        style.drag(Style(strokes=(Stroke(width=2),)))
+        artist.wait()
+    finally:
+        gate.set()
+    assert {pictures.style for pictures in shown} == {style.value}
+    assert np.array_equal(artist.preview, outline(art, style.value))
 
 
 def test_zoomed_in_a_draft_is_the_exact_part_in_view(artist):

@@ -1,26 +1,34 @@
 """The pictures for one moment: final where the result is known, else as quickly as can be."""
 
-from contextlib import suppress
 from dataclasses import replace
+from threading import Event
 
 from PySide6.QtCore import QRect, QRectF
 
-from editor.core.errors import RimlineError
+from editor.core.errors import Cancelled, RimlineError
 from editor.core.pixels import Pixels
 from editor.sprite.drafts import Composition, Draft, Drafter
 from editor.sprite.paint import sized_and_resolved
 from editor.sprite.placement import UNMOVED, Placement
 from editor.sprite.prepare import Prepared
 from editor.strokes import ResolvedStyle
+from editor.strokes.scheduler import interruptible
 from editor.ui.sprite.preview.picture import Patch, Picture, PictureCache, Pictures, Sight
 from editor.ui.sprite.preview.snapshot import Finished, Place, PreviewSource, Snapshot
 
 _SMALL_PIXELS = 100_000
 """A picture of up to this size is drafted whole and exactly, which is no slower."""
+_PATIENCE = 0.4
+"""Seconds. A quicker draft is finished even if stale, so that a drag keeps updating."""
 
 
-def pictures_for(snapshot: Snapshot, place: Place, sight: Sight, last: Finished | None) -> Pictures:
-    """`last` is the latest whole result of the same sprite, perhaps of another recipe."""
+def pictures_for(
+    snapshot: Snapshot, place: Place, sight: Sight, last: Finished | None, overtaken: Event
+) -> Pictures:
+    """`last` is the latest whole result of the same sprite, perhaps of another recipe.
+
+    Once it is `overtaken` by a newer request, slow strokes raise `Cancelled`.
+    """
     source, recipe = snapshot
     style, page = recipe.options.applied_to(recipe.style), _source_page(snapshot, place, last)
     image = source.sprite.frames[place.frame].pixels
@@ -31,7 +39,7 @@ def pictures_for(snapshot: Snapshot, place: Place, sight: Sight, last: Finished 
     pictures = Pictures(
         original, style=recipe.style, precision=style.precision, is_final=bool(final)
     )
-    with suppress(RimlineError):  # The whole result fails too, and says why.
+    try:
         prepared = snapshot.prepared()
         art = prepared.art.frames[place.frame].body if page is None else prepared.pages[page]
         grid = prepared.grid and prepared.grid.over(original.size)
@@ -50,7 +58,8 @@ def pictures_for(snapshot: Snapshot, place: Place, sight: Sight, last: Finished 
             cell = None
             if grid and place.cell is not None and place.cell < grid.count:
                 cell = QRect(*placement.grid(grid).rect(place.cell))
-            draft = _drafted(picture, composition, sight, outline_only, cell)
+            with interruptible(overtaken, _PATIENCE):
+                draft = _drafted(picture, composition, sight, outline_only, cell)
             if draft is None:
                 return picture
             patch = Patch(draft.pixels, QRectF(*map(float, draft.rect)))
@@ -67,6 +76,10 @@ def pictures_for(snapshot: Snapshot, place: Place, sight: Sight, last: Finished 
             pictures = replace(pictures, result=drafted(resolved, recipe.options.outline_only))
         if sight.needs_bare and (grid or page is not None or sized is not prepared):
             pictures = replace(pictures, bare=drafted(resolved.without_strokes(), False))
+    except Cancelled:
+        raise
+    except RimlineError:
+        pass  # The whole result fails too, and says why.
     return pictures.of_cell(place.cell)
 
 

@@ -41,7 +41,7 @@ class Previewer(QObject):
         self._drawn_for: Sight | None = None
         self._announced: Prepared | None = None
         self._is_new = False
-        self._stop = Event()
+        self._stop, self._overtaken = Event(), Event()
         self._quick = Worker(self)
         self._whole = Worker(self, drop_stale=True)
         self._ahead = Worker(self)
@@ -81,6 +81,7 @@ class Previewer(QObject):
 
     def stop(self) -> None:
         self._abandon_whole()
+        self._overtaken.set()
         self._quick.cancel()
         self.snapshot = None
 
@@ -110,8 +111,10 @@ class Previewer(QObject):
     def _draw(self) -> None:
         if snapshot := self.snapshot:
             self._drawn_for = sight = self._sight()
-            work = partial(pictures_for, snapshot, self._place, sight, self._finished)
-            self._quick.submit(work, self._show)
+            self._overtaken.set()
+            self._overtaken = overtaken = Event()
+            work = partial(pictures_for, snapshot, self._place, sight, self._finished, overtaken)
+            self._quick.submit(work, self._show, lambda _cancelled: None)
 
     def _show(self, pictures: Pictures) -> None:
         is_new, self._is_new, self._pictures = self._is_new, False, pictures
