@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from editor.sprite.grid import Grid
 from editor.sprite.model import Frame, Sprite, Traits
 from editor.sprite.placement import Placement
 from editor.sprite.prepare import Prepared, prepare
+from editor.strokes.scheduler import in_threads
 
 Margins = tuple[float, float, float, float]
 """Left, top, right, bottom. Only a drawing's have fractions."""
@@ -154,8 +156,18 @@ def _blend_into(place: Pixels, pixels: Pixels, box: Sequence[float]) -> None:
     if pixels.shape == place.shape and within == (0, 0, *size):
         place[...] = pixels
         return
-    image = Image.fromarray(pixels).convert("RGBa")
-    image = image.resize(size, Image.Resampling.BICUBIC, within, reducing_gap=3)
+    left, top, right, bottom = within
+    resized = partial(Image.Image.resize, resample=Image.Resampling.BICUBIC, reducing_gap=3)
+    image = Image.new("RGBa", (width, len(pixels)))
+
+    def resize_across(row: int) -> None:  # In strips, so that the source is never copied whole.
+        strip = Image.fromarray(pixels[row : row + _STRIP_ROWS]).convert("RGBa")
+        rows = strip.height
+        image.paste(resized(strip, (width, rows), box=(left, 0, right, rows)), (0, row))
+
+    tops = range(0, len(pixels), _STRIP_ROWS)
+    in_threads(resize_across, tops, most=len(tops) // 4)
+    image = resized(image, size, box=(0, top, width, bottom))
     for row in range(0, height, _STRIP_ROWS):  # An image takes two more copies to become an array.
         strip = image.crop((0, row, width, min(row + _STRIP_ROWS, height)))
         place[row : row + _STRIP_ROWS] = np.asarray(strip.convert("RGBA"))

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from editor import Stroke, Style, outline
 from editor.core.errors import RimlineError
@@ -85,6 +86,14 @@ def test_each_scale_is_drawn_from_the_full_source():
     art[:, ::2, 0] = 0
     result = outline(art, Style(strokes=(), fit=(128, 128), scale=2))
     assert np.array_equal(result, art)
+
+
+@pytest.mark.parametrize("scale", [0.25, 0.7, 1.5])
+def test_tall_art_is_resampled_without_seams(scale):
+    art = np.random.default_rng(0).integers(0, 256, (1200, 40, 4), np.uint8)
+    size = round(40 * scale), round(1200 * scale)
+    whole = Image.fromarray(art).resize(size, Image.Resampling.BICUBIC)
+    assert np.array_equal(outline(art, Style(strokes=(), scale=scale)), whole)
 
 
 def test_pixel_art_is_enlarged_by_whole_numbers_with_its_outline():
