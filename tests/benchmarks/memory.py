@@ -31,6 +31,8 @@ FLAGS = (
     "--width 16 --offset 512,512",
     "--width 16 --color-end red --gradient-angle 30",
     "--width 16 --color-end red --blur 16 --inherit 0.5 --rounding 16 --holes fill",
+    "--width 512 --shape miter --canvas keep",
+    "--width 512 --softness 512 --canvas wrap",
     "--preset selective-outline",
     "--preset sticker",
     "--preset logo",
@@ -40,6 +42,8 @@ FLAGS = (
     "--width 16 --format gif",
     "--width 16 --format webp",
 )
+STACKED = {"strokes-around-each-other": 'around = "strokes"', "blurred-strokes": "blur = 8"}
+"""What each stroke has, in a style with as many as there can be."""
 
 
 def rows(sources=SOURCES):
@@ -47,11 +51,12 @@ def rows(sources=SOURCES):
     for source in sources:
         for flags in FLAGS:
             yield _row(source, f"--grid none {flags}", idle)
-        with TemporaryDirectory() as folder:
-            preset = Path(folder) / "32-strokes-around-each-other.toml"
-            preset.write_text('[[strokes]]\nwidth = 2\naround = "strokes"\n' * MAX_STROKES)
-            row = _row(source, f"--grid none --preset {preset}", idle)
-            yield replace(row, work=row.work.replace(str(preset), preset.stem))
+        for name, fields in STACKED.items():
+            with TemporaryDirectory() as folder:
+                preset = Path(folder) / f"{MAX_STROKES}-{name}.toml"
+                preset.write_text(f"[[strokes]]\nwidth = 2\n{fields}\n" * MAX_STROKES)
+                row = _row(source, f"--grid none --preset {preset}", idle)
+                yield replace(row, work=row.work.replace(str(preset), preset.stem))
     for make, all_flags in MADE.items():
         with TemporaryDirectory() as folder:
             source = make(Path(folder))
