@@ -89,9 +89,9 @@ def test_each_scale_is_drawn_from_the_full_source():
 
 
 @pytest.mark.parametrize("scale", [0.25, 0.7, 1.5])
-def test_tall_art_is_resampled_without_seams(scale):
-    art = np.random.default_rng(0).integers(0, 256, (1200, 40, 4), np.uint8)
-    size = round(40 * scale), round(1200 * scale)
+def test_large_art_is_resampled_without_seams(scale):
+    art = np.random.default_rng(0).integers(0, 256, (1200, 1200, 4), np.uint8)
+    size = (round(1200 * scale),) * 2
     whole = Image.fromarray(art).resize(size, Image.Resampling.BICUBIC)
     assert np.array_equal(outline(art, Style(strokes=(), scale=scale)), whole)
 
