@@ -205,10 +205,11 @@ def test_blur_is_a_gaussian_of_the_filled_stroke(blur):
     assert abs(result[..., 3] - expected)[padded(art, result)[..., 3] == 0].max() <= 3
 
 
-def test_an_inside_blur_is_an_inner_shadow():
-    art = white(np.full((60, 60), 255))
-    result = outline(art, styled("smooth", width=0, blur=12, position="inside"))
-    expected = ndimage.gaussian_filter(np.full((60, 60), 255.0), 6, mode="constant")
+@pytest.mark.parametrize(("side", "blur"), [(60, 12), (256, 90), (260, 200), (270, 400)])
+def test_an_inside_blur_is_an_inner_shadow(side, blur):
+    art = white(np.full((side, side), 255))
+    result = outline(art, styled("smooth", width=0, blur=blur, position="inside"))
+    expected = ndimage.gaussian_filter(np.full((side, side), 255.0), blur / 2, mode="constant")
     assert abs(result[..., 0] - expected).max() <= 3
 
 

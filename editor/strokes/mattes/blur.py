@@ -57,7 +57,12 @@ def blurred(plane: Plane, sigma: float) -> Plane:
 def _reduced(plane: Plane, shrink: int) -> Plane:
     from PIL import Image  # Most styles do without it.
 
-    return np.stack([np.asarray(Image.fromarray(frame).reduce(shrink)) for frame in plane])
+    # Pillow would average a last, partial block over only the pixels that it has.
+    count, height, width = plane.shape
+    box = Box(range(count), range(height + -height % shrink), range(width + -width % shrink))
+    blocks = plane if box.shape == plane.shape else cut(plane, box, CLEAR)
+    small = np.asarray(Image.fromarray(blocks.reshape(-1, len(box.columns))).reduce(shrink))
+    return small.reshape(count, -1, small.shape[1])
 
 
 @lru_cache(maxsize=16)
