@@ -12,8 +12,12 @@ from editor.strokes.enlarged import rasterizer_for
 from editor.strokes.holes import find_holes
 from editor.strokes.kernel.silhouette import solid_in
 from editor.strokes.rasterizer import Rasterizer
-from editor.strokes.resolve import least_padding, resolve
+from editor.strokes.resolve import ResolvedStyle, least_padding, resolve
+from editor.strokes.rings import paint_order, rings_of
 from editor.strokes.style import Style
+
+_EDGE = 4
+"""Pixels past the canvas in which a stroke is sure to show, even one that starts out clear."""
 
 
 class Outlined(NamedTuple):
@@ -43,7 +47,7 @@ def outline_stack(
     result = np.empty(canvas.shape, np.uint32)
 
     # Painting past a canvas that may be too small shows whether it is.
-    lacking = max(0, least_padding(style, (width, height)) - padding)
+    lacking = _probe_depth(style, (width, height))
     probed = canvas.grown(*(0 if edge == "wrap" else lacking for edge in edges))
     spills = []
 
@@ -57,6 +61,15 @@ def outline_stack(
     if bleed:
         bleed_colors(result, edges)
     return Outlined(as_pixels(result), any(spills), rasterizer.painted)
+
+
+def _probe_depth(style: ResolvedStyle, size: tuple[int, int]) -> int:
+    """A stroke that runs off the canvas crosses its edge, unless an offset or a tap leaps that."""
+    lacking = max(0, least_padding(style, size) - style.padding)
+    if not lacking or paint_order(style).shaded:
+        return lacking
+    leaps = sum(ring.shift for rings in rings_of(style) for ring in rings)
+    return min(lacking, (leaps + _EDGE) * style.pixel_size)
 
 
 def _spills(rasterizer: Rasterizer, tile: Box, result: Words, canvas: Box) -> bool:

@@ -22,6 +22,9 @@ LONG_FADE = 17
 FADE_CONTEXT = 32
 """Pixels past its end from which a gentle fade may take a step."""
 
+POINTS_AT = {"horizontal": ("e", "w"), "vertical": ("n", "s")}
+"""The only sides that these brushes reach."""
+
 _SLANTED = ("square", "diamond")
 
 
@@ -171,10 +174,21 @@ class Ring:
 
     @cached_property
     def room(self) -> int:
-        """With a matte: the margin around the art that drawing it takes."""
-        if self.inside:
+        """With a matte: the margin around the art that drawing all of it takes."""
+        return self.least_room if self.inside else max(self.least_room, self.extent + SEAM + 2)
+
+    @cached_property
+    def least_room(self) -> int:
+        """Likewise, for only what lies in that margin. A step needs all that the last one drew."""
+        stroke = self.stroke
+        has_steps = self.above or self.fills or stroke.rounding or stroke.blur
+        has_steps = has_steps or (stroke.shape == "miter" and stroke.softness)
+        # The kernel's rows run on into each other, unlike those of wide, round strokes.
+        is_bounded = self.brush == "round" and stroke.sides == SIDES and is_wide(self.depth, 0)
+        if self.inside or (is_bounded and not has_steps):
             return self.shift + SEAM + 2
-        return max(self.extent, self.edge + math.ceil(self.stroke.rounding)) + SEAM + 2
+        graded = stroke.blur if stroke.color_end and stroke.gradient_angle is None else 0
+        return self.edge + math.ceil(max(stroke.rounding, graded)) + SEAM + 2
 
     @cached_property
     def context(self) -> int:
@@ -208,6 +222,8 @@ def rings_of(style: Style) -> tuple[tuple[Ring, ...], ...]:
 def _widths(stroke: Stroke) -> list[tuple[bool, float]]:
     """For each side of the edge that the stroke lies on, whether that is inside, and how wide."""
     if not stroke.visible or stroke.method == "shader":
+        return []
+    if not set(stroke.sides) & set(POINTS_AT.get(stroke.shape, SIDES)):
         return []
     if stroke.position != "center":
         return [(stroke.position == "inside", stroke.width)]

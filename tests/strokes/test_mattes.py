@@ -368,17 +368,62 @@ def test_a_stroke_wider_than_its_kept_canvas_is_the_grown_one_cut_off(seed):
     assert kept.clipped == grown.pixels.any()
 
 
+@pytest.mark.parametrize("method", ["pixel", "smooth"])
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"width": 100},
+        {"width": 100, "shape": "miter", "offset": (9, -4)},
+        {"width": 20, "softness": 150, "color_end": "red"},
+        {"width": 3, "blur": 90, "color_end": "red"},
+        {"width": 3, "blur": 90, "rounding": 20},
+        {"width": 1, "offset": (400, 0)},
+    ],
+)
+def test_a_far_reaching_stroke_on_a_kept_canvas_is_the_grown_one_cut_off(method, fields):
+    art, style = white(np.pad(np.full((30, 40), 255), (6, 170))), styled(method, **fields)
+    grown, kept = outline(art, style), outline_stack(art[None], replace(style, canvas="keep"))
+    margin = (len(grown) - len(art)) // 2
+    assert np.array_equal(kept.pixels[0], grown[margin:-margin, margin:-margin])
+    assert kept.clipped
+
+
+def test_a_fade_that_is_longer_than_its_kept_tile_follows_the_formula():
+    art = np.stack([white(np.pad([[255]], ((at, 39 - at), (at, 39 - at)))) for at in (0, 39, 20)])
+    kept = outline_stack(art, styled("smooth", width=2, softness=250, canvas="keep"))
+    for frame, result in zip(art, kept.pixels, strict=True):
+        distance = signed_distance(np.pad(frame[..., 3], 1))[1:-1, 1:-1]
+        assert abs(result[..., 3] - 255 * ((252.5 - distance) / 251).clip(0, 1)).max() <= 3
+
+
+@pytest.mark.parametrize("fields", [{"softness": 512}, {"blur": 512}])
+def test_a_kept_tile_takes_little_room_however_far_its_stroke_fades(fields):
+    assert peak_bytes(white(np.eye(16) * 255), styled("smooth", canvas="keep", **fields)) < 2e6
+
+
+@pytest.mark.parametrize("position", ["outside", "inside"])
+@pytest.mark.parametrize("fields", [{}, {"blur": 30}, {"rounding": 3, "softness": 4}])
+def test_a_brush_that_points_at_none_of_the_sides_draws_nothing(position, fields):
+    style = styled(shape="vertical", sides=("e", "nw"), position=position, canvas="keep", **fields)
+    art = white(np.pad(np.full((12, 12), 255), 5))
+    assert np.array_equal(outline(art, style), art)
+
+
+def peak_bytes(art, style):
+    outline(art, style)  # The first call imports.
+    tracemalloc.start()
+    outline(art, style)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
 @pytest.mark.parametrize("canvas", ["keep", "wrap"])
 @pytest.mark.parametrize("fields", [{}, {"shape": "miter"}, {"softness": 512}])
 def test_the_widest_stroke_on_a_small_tile_takes_little_room(canvas, fields):
     art, style = white(np.eye(16) * 255), styled("smooth", width=512, canvas=canvas, **fields)
-    outline(art, style)  # The first call imports.
-    tracemalloc.start()
-    result = outline(art, style)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert (result[..., 3] == 255).all()
-    assert peak < 2_000_000
+    assert (outline(art, style)[..., 3] == 255).all()
+    assert peak_bytes(art, style) < 2_000_000
 
 
 @seeds

@@ -17,7 +17,7 @@ from editor.strokes.mattes.fades import fade
 from editor.strokes.mattes.figure import Figure, Plane
 from editor.strokes.mattes.quadtree import ramp
 from editor.strokes.mattes.sides import STEPS, Sweep, most_opaque
-from editor.strokes.rings import is_band, is_gentle, is_wide
+from editor.strokes.rings import POINTS_AT, is_band, is_gentle, is_wide
 from editor.strokes.scheduler import for_each_tile, holding
 from editor.strokes.style import SIDES
 
@@ -95,8 +95,8 @@ def falloff(
         return _by_tiles(all_round, figure.alphas, math.ceil(far) + 3, _ALL_ROUND_SCRATCH)
     # Inwards too, `n` is the art's upper edge.
     flip = -1 if figure.inside else 1
-    steps = {(flip * y, flip * x) for y, x in map(STEPS.__getitem__, sides)}
-    steps = {(y, x) for y, x in steps if not {"horizontal": y, "vertical": x}.get(brush)}
+    reached = (STEPS[side] for side in sides if side in POINTS_AT.get(brush, SIDES))
+    steps = {(flip * y, flip * x) for y, x in reached}
     edge, reach = grown(figure, 0), math.ceil(far)
     sweep = partial(Sweep(brush, figure.smooth, near, far, levels).over, steps=steps)
     plane = _by_tiles(sweep, edge, reach + 2, _ONE_SIDED_SCRATCH)

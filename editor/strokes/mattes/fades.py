@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from editor.strokes.boxes import CLAMPED, CLEAR, Box, cut, whole
+from editor.strokes.boxes import Box, whole
 from editor.strokes.kernel.bits import Places, doublings
 from editor.strokes.kernel.silhouette import Floats
 from editor.strokes.mattes.figure import Figure, Plane
@@ -59,6 +59,8 @@ _SHORTFALL = 0.07
 """Pixels taken off a diagonal step, so that it is off by no more than a shallower one is."""
 _FINE_SHORTFALL = 0.01
 """The same, where steps are closer together."""
+_SEEDED = 3
+"""Lines' spacings from the contour, within which a new line also looks at the crossings."""
 _STRIP_PIXELS = 1_000_000
 """Shorter calls leave threads handing over the GIL."""
 _MOST_THREADS = 3
@@ -84,19 +86,21 @@ def fade(figure: Figure, near: float, far: float) -> Plane:
     """255 up to `near` from a smooth figure, falling evenly to 0 at `far`."""
     gain = 255 / (far - near)
     plan = next(p for p in _PLANS if far - near >= p.least_length and near >= p.least_near)
-    spacing, chords = plan.spacing, _chords(near, far, plan)
+    reach = min(far, max(figure.alphas.shape[1:]) + FADE_CONTEXT)
+    spacing, chords = plan.spacing, _chords(near, far, reach, plan)
     shift = int(math.log2(24_000 / ((far + FADE_CONTEXT) * gain)))
     unit = gain * (1 << shift)
-    sites, box = _sites(figure, far + 1, spacing)
+    sites, box = _sites(figure, reach + 1, spacing)
     if box is None:
         return figure.plane_of(figure.bits)
-    window = cut(figure.plane_of(figure.bits), box, CLEAR)
-    canvas = window.reshape(-1, len(box.columns))
-    threads = min(1 + canvas.size // (2 * _STRIP_PIXELS), _MOST_THREADS)
+    rays = [(n, round(n * spacing * _TOP / far)) for n in doublings(math.ceil(reach / spacing) - 1)]
+    shape = len(box.frames) * len(box.rows), len(box.columns)
+    shown = box & whole(figure.alphas)
+    threads = min(1 + math.prod(shape) // (2 * _STRIP_PIXELS), _MOST_THREADS)
     coarse: dict[int, Field] = {}
 
     def measure(axis: int) -> None:
-        coarse[axis] = _lines(sites[axis], axis, canvas.shape, spacing, far, chords, unit)
+        coarse[axis] = _lines(sites[axis], axis, shape, spacing, far, rays, chords, unit)
 
     def grade(rows: slice) -> None:
         top, bottom = max(0, rows.start - FADE_CONTEXT), rows.stop + FADE_CONTEXT
@@ -105,21 +109,26 @@ def fade(figure: Figure, near: float, far: float) -> Plane:
         down, across = (
             _refined(part, seen[axis], axis, plan, unit, near) for axis, part in enumerate(parts)
         )
-        levels = canvas[rows]
-        amounts = np.minimum(down, across, out=down)[rows.start - top :][: len(levels)]
-        signed = amounts.view(np.int16)
+        frames, y = np.divmod(np.arange(*rows.indices(shape[0])), len(box.rows))
+        y += box.rows.start
+        kept = np.flatnonzero((y >= 0) & (y < plane.shape[1]))
+        places = frames[kept], y[kept], shown.within(whole(plane))[2]
+        amounts = np.minimum(down, across, out=down)[kept + rows.start - top, shown.within(box)[2]]
+        levels, signed = plane[places], amounts.view(np.int16)
         if near < 0:
             signed *= levels.view(np.int8) | 1
             levels[:] = 0
         np.subtract(round((far + 0.5 / gain) * unit), signed, out=signed)
         signed >>= shift
         levels |= signed.clip(np.int16(0), np.int16(255), out=signed).astype(np.uint8)
+        plane[places] = levels
 
     in_threads(measure, (0, 1), threads)
-    in_threads(grade, _strips(0, *canvas.shape), threads)
-    coarse.clear()
-    # Where the window ends short of the plane, it is out of reach, and nothing changes any more.
-    return cut(window, whole(figure.alphas).moved(-box.columns.start, -box.rows.start), CLAMPED)
+    if near >= _SEEDED * spacing / 2:
+        sites = [[], []]  # No line in between will need them.
+    plane = figure.plane_of(figure.bits)
+    in_threads(grade, _strips(0, *shape), threads)
+    return plane
 
 
 def _sites(figure: Figure, reach: float, spacing: int) -> tuple[list[list[_Sites]], Box | None]:
@@ -176,6 +185,7 @@ def _lines(
     shape: tuple[int, ...],
     spacing: int,
     far: float,
+    rays: list[Jump],
     chords: list[Jump],
     unit: float,
 ) -> Field:
@@ -190,7 +200,6 @@ def _lines(
         first, end = min(first, sides.min()), max(end, sides.max() + 1)
         for ahead, lengths in (0, gaps), (_pitches(field, axis)[0], spacing - gaps):
             _lower(field, places + ahead, lengths * (_TOP / far))
-    rays = [(n, round(n * spacing * _TOP / far)) for n in doublings(math.ceil(far / spacing) - 1)]
     for strip in _along(field, axis, first, end):
         _spread(strip, axis, rays)
         squares = strip.astype(np.float32)
@@ -227,7 +236,7 @@ def _refined(
             nearer += round(_step(3 * spacing, 1, plan) * unit)
             _take_moved(new, nearer, side)
         between = new.reshape(field.shape)
-        for batch in sites if near < 3 * spacing else ():
+        for batch in sites if near < _SEEDED * spacing else ():
             _seed(between, batch, axis, spacing, unit)
         field = _interleaved(field, between, axis)
     return field
@@ -306,7 +315,7 @@ def _take_moved(flat: Field, moved: Field, step: int) -> None:
 
 
 @lru_cache(maxsize=16)
-def _chords(near: float, far: float, plan: _Plan) -> list[Jump]:
+def _chords(near: float, far: float, reach: float, plan: _Plan) -> list[Jump]:
     """Each starts and ends as far below the parabola as it may, and bulges as far above.
 
     They go most of the way: near a tip, the nearest crossing may lie well off its own axis.
@@ -327,7 +336,7 @@ def _chords(near: float, far: float, plan: _Plan) -> list[Jump]:
         )
 
     jumps: list[Jump] = []
-    start, last = 0, int(far * sideways)
+    start, last = 0, int(min(far * sideways, reach))
     while start < last:
         end = start + 1
         while end < last and fits(start, end + 1):

@@ -30,23 +30,27 @@ _LEEWAY = 1
 """Pixels of ramp to each side of an edge that is to be measured from again, so that it is exact."""
 _RAW_BYTES_A_PIXEL, _RAW_BYTES = 5, 16_000_000
 """What is kept past both of these is compressed."""
+_COMPRESSED_BYTES_A_PIXEL = 0.15
+"""About what a soft matte still takes then."""
 
 
 def matte_box(style: ResolvedStyle, art: Box, region: Box) -> Box:
     """What the mattes must hold for `region` to be painted."""
     rings = paint_order(style).matted
     room, context = max(ring.room for ring in rings), max(ring.context for ring in rings)
-    margins = (context if edge == "wrap" else room for edge in edges_of(style.canvas))
-    everything = art.grown(*margins)
-    # What a stroke encloses depends on all of it.
-    seen = everything if style.holes == "fill" else region.grown(context, context)
+    least_room = max(ring.least_room for ring in rings)
     spans = []
-    for span, full in (seen.rows, everything.rows), (seen.columns, everything.columns):
+    for own, shown, edge in zip(art[1:], region[1:], edges_of(style.canvas), strict=True):
+        most, least = (context, context) if edge == "wrap" else (room, least_room)
+        first, end = own.start - most, own.stop + most
+        start, stop = shown.start - context, shown.stop + context
         # A box that cuts through the art keeps both its margins, as each row runs on into the next.
-        if span.start <= full.start and span.stop >= full.stop:
-            span = full
-        start = span.start - (span.start - full.start) % _LATTICE
-        spans.append(range(start, start + max(8, math.ceil((span.stop - start) / 8) * 8)))
+        # What a stroke encloses depends on all of it.
+        if style.holes == "fill" or (start <= first and stop >= end):
+            start = max(first, min(own.start - least, shown.start))
+            stop = min(end, max(own.stop + least, shown.stop))
+        start -= (start - first) % _LATTICE
+        spans.append(range(start, start + max(8, math.ceil((stop - start) / 8) * 8)))
     return Box(region.frames, *spans)
 
 
@@ -96,7 +100,9 @@ class Mattes:
         return Box(*(range(each.start, each.stop) for each in box.within(self._box)))
 
     def _stored(self, plane: NDArray[Any]) -> Stored:
+        to_come = len(paint_order(self._style).matted) - len(self._drawn)
         room = max(_RAW_BYTES_A_PIXEL * plane.size, _RAW_BYTES)
+        room -= int(_COMPRESSED_BYTES_A_PIXEL * plane.size * max(0, to_come - 1))
         stored = Stored(plane, compress=self.nbytes + plane.nbytes > room)
         self.nbytes += stored.nbytes
         return stored
