@@ -104,16 +104,22 @@ def fade(figure: Figure, near: float, far: float) -> Plane:
 
     def grade(rows: slice) -> None:
         top, bottom = max(0, rows.start - FADE_CONTEXT), rows.stop + FADE_CONTEXT
-        parts = coarse[0][top // spacing : bottom // spacing], coarse[1][top:bottom]
-        seen = [[*_between(batches, top, bottom)] for batches in sites]
-        down, across = (
-            _refined(part, seen[axis], axis, plan, unit, near) for axis, part in enumerate(parts)
-        )
+
+        def refined(axis: int, part: Field) -> tuple[Field, Field]:
+            seen = [*_between(sites[axis], top, bottom)]
+            return _refined(part, seen, axis, plan, unit, near)
+
+        def nearest() -> Field:
+            field = _interleaved(*refined(1, coarse[1][top:bottom]), axis=1)
+            for first, part in enumerate(refined(0, coarse[0][top // spacing : bottom // spacing])):
+                np.minimum(field[first::2], part, out=field[first::2])
+            return field
+
         frames, y = np.divmod(np.arange(*rows.indices(shape[0])), len(box.rows))
         y += box.rows.start
         kept = np.flatnonzero((y >= 0) & (y < plane.shape[1]))
         places = frames[kept], y[kept], shown.within(whole(plane))[2]
-        amounts = np.minimum(down, across, out=down)[kept + rows.start - top, shown.within(box)[2]]
+        amounts = nearest()[kept + rows.start - top, shown.within(box)[2]]
         levels, signed = plane[places], amounts.view(np.int16)
         if near < 0:
             signed *= levels.view(np.int8) | 1
@@ -217,29 +223,38 @@ def _lines(
 
 def _refined(
     field: Field, sites: list[_Sites], axis: int, plan: _Plan, unit: float, near: float
-) -> Field:
-    """With a line between each two, until there is one for every pixel."""
+) -> tuple[Field, Field]:
+    """With a line between each two, until there is one for every pixel: the even, and the odd."""
     spacing = plan.spacing
-    while spacing := spacing // 2:
-        old, (along, side) = field.ravel(), _pitches(field, axis)
-        nearer, moved = np.empty_like(old), np.empty_like(old)
-        np.minimum(old[:-along], old[along:], out=nearer[:-along])
-        nearer[-along:] = old[-along:]
-        new = nearer + math.ceil(spacing * unit)  # Never short, or it could overrun the padding.
-        for k in _asides(spacing, plan.slope):
-            cost = round(_step(spacing, k, plan) * unit)
-            _take_moved(new, np.add(nearer, cost, out=moved), k * side)
-        if plan.is_fine and spacing <= 2:
-            np.minimum(old[: -3 * along], old[3 * along :], out=nearer[along : -2 * along])
-            nearer[:along] = old[2 * along : 3 * along]
-            nearer[-2 * along :] = old[-3 * along : -along]
-            nearer += round(_step(3 * spacing, 1, plan) * unit)
-            _take_moved(new, nearer, side)
-        between = new.reshape(field.shape)
+    while True:
+        spacing //= 2
+        between = _stepped(field, axis, spacing, plan, unit)
         for batch in sites if near < _SEEDED * spacing else ():
             _seed(between, batch, axis, spacing, unit)
+        if spacing == 1:
+            return field, between
         field = _interleaved(field, between, axis)
-    return field
+
+
+def _stepped(field: Field, axis: int, spacing: int, plan: _Plan, unit: float) -> Field:
+    """The lines that lie `spacing` on from those of `field`."""
+    old, (along, side) = field.ravel(), _pitches(field, axis)
+    nearer, added = np.empty_like(old), 0
+    np.minimum(old[:-along], old[along:], out=nearer[:-along])
+    nearer[-along:] = old[-along:]
+    new = nearer + math.ceil(spacing * unit)  # Never short, or it could overrun the padding.
+    for k in _asides(spacing, plan.slope):
+        cost = round(_step(spacing, k, plan) * unit)
+        nearer += cost - added
+        added = cost
+        _take_moved(new, nearer, k * side)
+    if plan.is_fine and spacing <= 2:
+        np.minimum(old[: -3 * along], old[3 * along :], out=nearer[along : -2 * along])
+        nearer[:along] = old[2 * along : 3 * along]
+        nearer[-2 * along :] = old[-3 * along : -along]
+        nearer += round(_step(3 * spacing, 1, plan) * unit)
+        _take_moved(new, nearer, side)
+    return new.reshape(field.shape)
 
 
 def _asides(ahead: int, slope: float) -> Iterator[int]:
