@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from editor.core.color import to_rgba
 from editor.core.limits import check_size
 from editor.core.pixels import Pixels, Words, as_pixels, as_words
 from editor.strokes.bleed import bleed_colors
@@ -17,7 +18,7 @@ from editor.strokes.rings import paint_order, rings_of
 from editor.strokes.style import Style
 
 _EDGE = 4
-"""Pixels past the canvas in which a stroke is sure to show, even one that starts out clear."""
+"""Pixels past the canvas in which a stroke that crosses its edge shows."""
 
 
 class Outlined(NamedTuple):
@@ -64,9 +65,10 @@ def outline_stack(
 
 
 def _probe_depth(style: ResolvedStyle, size: tuple[int, int]) -> int:
-    """A stroke that runs off the canvas crosses its edge, unless an offset or a tap leaps that."""
+    """How far past the canvas a stroke that runs off it may first show."""
     lacking = max(0, least_padding(style, size) - style.padding)
-    if not lacking or paint_order(style).shaded:
+    may_start_clear = (each.color_end and to_rgba(each.color)[3] < 255 for each in style.strokes)
+    if not lacking or paint_order(style).shaded or any(may_start_clear):
         return lacking
     leaps = sum(ring.shift for rings in rings_of(style) for ring in rings)
     return min(lacking, (leaps + _EDGE) * style.pixel_size)

@@ -179,7 +179,7 @@ class Ring:
 
     @cached_property
     def least_room(self) -> int:
-        """Likewise, for only what lies in that margin. A step needs all that the last one drew."""
+        """The least margin, where the canvas cuts it off. A second step needs all of the first."""
         stroke = self.stroke
         has_steps = self.above or self.fills or stroke.rounding or stroke.blur
         has_steps = has_steps or (stroke.shape == "miter" and stroke.softness)

@@ -388,12 +388,24 @@ def test_a_far_reaching_stroke_on_a_kept_canvas_is_the_grown_one_cut_off(method,
     assert kept.clipped
 
 
-def test_a_fade_that_is_longer_than_its_kept_tile_follows_the_formula():
-    art = np.stack([white(np.pad([[255]], ((at, 39 - at), (at, 39 - at)))) for at in (0, 39, 20)])
-    kept = outline_stack(art, styled("smooth", width=2, softness=250, canvas="keep"))
-    for frame, result in zip(art, kept.pixels, strict=True):
-        distance = signed_distance(np.pad(frame[..., 3], 1))[1:-1, 1:-1]
-        assert abs(result[..., 3] - 255 * ((252.5 - distance) / 251).clip(0, 1)).max() <= 3
+@pytest.mark.parametrize("size", [(40, 40), (100, 64), (64, 400), (400, 64), (256, 256)])
+@pytest.mark.parametrize(("width", "softness"), [(2, 100), (2, 250), (100, 90), (120, 80)])
+@pytest.mark.parametrize("place", [0, 0.5, 1])
+def test_a_fade_on_a_kept_canvas_follows_the_formula_in_each_frame(size, width, softness, place):
+    top, left = (int(place * (side - 32)) for side in size)
+    frames = np.zeros((4, *size, 4), np.uint8)
+    frames[1:3, top : top + 32, left : left + 32] = 255
+    style = styled("smooth", width=width, softness=softness, canvas="keep")
+    alphas = outline_stack(frames, style).pixels[..., 3]
+    distance = signed_distance(np.pad(frames[1, ..., 3], 1))[1:-1, 1:-1]
+    expected = 255 * ((width + softness + 0.5 - distance) / (1 + softness)).clip(0, 1)
+    assert abs(alphas[1:3] - expected).max() <= 3
+    assert not alphas[[0, 3]].any()
+
+
+def test_a_gradient_that_is_still_clear_at_the_canvas_edge_is_clipped():
+    style = styled("smooth", canvas="keep", width=200, color="#00000000", color_end="#00000010")
+    assert outline_stack(BLOCK[None], style).clipped
 
 
 @pytest.mark.parametrize("fields", [{"softness": 512}, {"blur": 512}])

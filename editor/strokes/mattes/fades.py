@@ -86,16 +86,18 @@ def fade(figure: Figure, near: float, far: float) -> Plane:
     """255 up to `near` from a smooth figure, falling evenly to 0 at `far`."""
     gain = 255 / (far - near)
     plan = next(p for p in _PLANS if far - near >= p.least_length and near >= p.least_near)
-    reach = min(far, max(figure.alphas.shape[1:]) + FADE_CONTEXT)
+    reach = min(far, max(figure.alphas.shape[1:]) + FADE_CONTEXT)  # No site is further off.
     spacing, chords = plan.spacing, _chords(near, far, reach, plan)
     shift = int(math.log2(24_000 / ((far + FADE_CONTEXT) * gain)))
     unit = gain * (1 << shift)
-    sites, box = _sites(figure, reach + 1, spacing)
-    if box is None:
+    sites, bounds = _sites(figure)
+    if bounds is None:
         return figure.plane_of(figure.bits)
+    margin = math.ceil(min(far, reach + FADE_CONTEXT)) + 1
+    reached = bounds.grown(margin, margin) & whole(figure.alphas)
+    box = _laid_out(sites, bounds, figure.alphas.shape, margin, spacing)
     rays = [(n, round(n * spacing * _TOP / far)) for n in doublings(math.ceil(reach / spacing) - 1)]
     shape = len(box.frames) * len(box.rows), len(box.columns)
-    shown = box & whole(figure.alphas)
     threads = min(1 + math.prod(shape) // (2 * _STRIP_PIXELS), _MOST_THREADS)
     coarse: dict[int, Field] = {}
 
@@ -117,9 +119,9 @@ def fade(figure: Figure, near: float, far: float) -> Plane:
 
         frames, y = np.divmod(np.arange(*rows.indices(shape[0])), len(box.rows))
         y += box.rows.start
-        kept = np.flatnonzero((y >= 0) & (y < plane.shape[1]))
-        places = frames[kept], y[kept], shown.within(whole(plane))[2]
-        amounts = nearest()[kept + rows.start - top, shown.within(box)[2]]
+        kept = np.flatnonzero((y >= reached.rows.start) & (y < reached.rows.stop))
+        places = frames[kept], y[kept], reached.within(whole(plane))[2]
+        amounts = nearest()[kept + rows.start - top, reached.within(box)[2]]
         levels, signed = plane[places], amounts.view(np.int16)
         if near < 0:
             signed *= levels.view(np.int8) | 1
@@ -137,8 +139,8 @@ def fade(figure: Figure, near: float, far: float) -> Plane:
     return plane
 
 
-def _sites(figure: Figure, reach: float, spacing: int) -> tuple[list[list[_Sites]], Box | None]:
-    """For each axis, on the canvas that they need; and that canvas, if there are any."""
+def _sites(figure: Figure) -> tuple[list[list[_Sites]], Box | None]:
+    """For each axis; and the least box around them, if there are any."""
     count, height, width = figure.alphas.shape
     both: list[list[_Sites]] = [[], []]
     extremes: list[tuple[int, int]] = []
@@ -155,14 +157,23 @@ def _sites(figure: Figure, reach: float, spacing: int) -> tuple[list[list[_Sites
                 batches.append(_Sites(rows[some], columns[some], fractions[some]))
     if not extremes:
         return both, None
+    spans = (range(min(own), max(own) + 1) for own in zip(*extremes, strict=True))
+    return both, Box(range(count), *spans)
+
+
+def _laid_out(
+    sites: list[list[_Sites]], bounds: Box, shape: tuple[int, ...], reach: int, spacing: int
+) -> Box:
+    """The canvas that the sites need, to which they are moved."""
+    _, height, width = shape
     down, across = (
-        _span(int(min(own)), int(max(own)), side, math.ceil(reach), spacing)
-        for own, side in zip(zip(*extremes, strict=True), (height, width), strict=True)
+        _span(own[0], own[-1], side, reach, spacing)
+        for own, side in ((bounds.rows, height), (bounds.columns, width))
     )
-    for rows, columns, _ in both[0] + both[1]:
+    for rows, columns, _ in sites[0] + sites[1]:
         rows += rows // height * (len(down) - height) - down.start
         columns -= across.start
-    return both, Box(range(count), down, across)
+    return Box(bounds.frames, down, across)
 
 
 def _span(first: int, last: int, side: int, reach: int, spacing: int) -> range:
@@ -171,9 +182,9 @@ def _span(first: int, last: int, side: int, reach: int, spacing: int) -> range:
     Past the plane's own edge, that takes less room than the whole reach.
     """
     start = max(first - reach, -_LATTICE) // spacing * spacing
-    shown = min(last + reach + 1, side)
+    reached = min(last + reach + 1, side)
     stop = max(min(last + reach + 1, side + _LATTICE), last + reach + 1 + min(start, 0))
-    stop = max(stop, shown + max(0, reach - (first - start)))
+    stop = max(stop, reached + max(0, reach - (first - start)))
     return range(start, stop + -stop % spacing)
 
 

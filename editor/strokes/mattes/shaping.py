@@ -44,8 +44,8 @@ def matte_box(style: ResolvedStyle, art: Box, region: Box) -> Box:
         most, least = (context, context) if edge == "wrap" else (room, least_room)
         first, end = own.start - most, own.stop + most
         start, stop = shown.start - context, shown.stop + context
-        # A box that cuts through the art keeps both its margins, as each row runs on into the next.
-        # What a stroke encloses depends on all of it.
+        # What a stroke encloses depends on all of it. Otherwise, a box that cuts through the art
+        # keeps both its margins, as each row runs on into the next.
         if style.holes == "fill" or (start <= first and stop >= end):
             start = max(first, min(own.start - least, shown.start))
             stop = min(end, max(own.stop + least, shown.stop))
