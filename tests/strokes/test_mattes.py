@@ -403,6 +403,14 @@ def test_a_fade_on_a_kept_canvas_follows_the_formula_in_each_frame(size, width, 
     assert not alphas[[0, 3]].any()
 
 
+@pytest.mark.parametrize("softness", [20, 60, 100, 130, 200])
+def test_a_soft_shadow_of_no_width_is_solid_throughout(softness):
+    art = white(np.full((500, 500), 255))
+    result = outline(art, styled("smooth", width=0, softness=softness, offset=(510, 0)))
+    margin = (len(result) - 500) // 2
+    assert (result[margin + 1 : margin + 499, margin + 511 : margin + 1009, 3] == 255).all()
+
+
 def test_a_gradient_that_is_still_clear_at_the_canvas_edge_is_clipped():
     style = styled("smooth", canvas="keep", width=200, color="#00000000", color_end="#00000010")
     assert outline_stack(BLOCK[None], style).clipped
