@@ -33,6 +33,8 @@ FLAGS = (
     "--width 16 --color-end red --blur 16 --inherit 0.5 --rounding 16 --holes fill",
     "--width 512 --shape miter --canvas keep",
     "--width 512 --softness 512 --canvas wrap",
+    "--width 512 --shape miter --canvas wrap",
+    "--width 512 --sides n,ne,e --canvas keep",
     "--preset selective-outline",
     "--preset sticker",
     "--preset logo",
