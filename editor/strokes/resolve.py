@@ -53,6 +53,8 @@ class ResolvedStyle(Style):
         """For the file's frames of one (width, height)."""
         strokes = self.strokes
         if not (self.paints_distances or any(each.around == "strokes" for each in strokes)):
+            if self.canvas == "wrap":
+                strokes = tuple(_no_smoother(each, max(size)) for each in strokes)
             strokes = tuple(_no_wider(each, sum(size) + 2 * self.padding) for each in strokes)
         if len(self.bounds_by_size) < 2 and strokes == self.strokes:
             return self
@@ -70,6 +72,16 @@ class ResolvedStyle(Style):
     def without_strokes(self) -> Self:
         """Leaves the art as it is, on the same canvas."""
         return replace(self, strokes=(), holes="outline")
+
+
+def _no_smoother(stroke: Stroke, period: int) -> Stroke:
+    """On a repeating tile, this much rounding fills every gap, and this much blur is even."""
+    most = 2 * period + 4
+    if max(stroke.rounding, stroke.blur) <= most:
+        return stroke
+    is_graded = stroke.color_end and stroke.gradient_angle is None  # Blur lengthens that.
+    blur = stroke.blur if is_graded else min(stroke.blur, most)
+    return replace(stroke, rounding=min(stroke.rounding, most), blur=blur)
 
 
 def _no_wider(stroke: Stroke, span: int) -> Stroke:

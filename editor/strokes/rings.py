@@ -97,6 +97,11 @@ class Ring:
         return self.stroke.color_end is not None or self.stroke.inherit > 0
 
     @cached_property
+    def is_graded(self) -> bool:
+        """Whether a gradient runs from the art to its far side."""
+        return self.stroke.color_end is not None and self.stroke.gradient_angle is None
+
+    @cached_property
     def is_thick(self) -> bool:
         """Whether it needs distances for more than a thin band."""
         is_thin = is_band(self.depth, self.stroke.softness + 1)
@@ -178,17 +183,26 @@ class Ring:
         return self.least_room if self.inside else max(self.least_room, self.extent + SEAM + 2)
 
     @cached_property
-    def least_room(self) -> int:
-        """The least margin, where the canvas cuts it off. A second step needs all of the first."""
+    def has_steps(self) -> bool:
+        """Whether its matte is grown from another, all of which that needs."""
         stroke = self.stroke
-        has_steps = self.above or self.fills or stroke.rounding or stroke.blur
-        has_steps = has_steps or (stroke.shape == "miter" and stroke.softness)
-        # The kernel's rows run on into each other, unlike those of wide, round strokes.
-        is_bounded = self.brush == "round" and stroke.sides == SIDES and is_wide(self.depth, 0)
-        if self.inside or (is_bounded and not has_steps):
+        is_softened_later = stroke.blur or (stroke.shape == "miter" and stroke.softness)
+        return bool(self.above or self.fills or stroke.rounding or is_softened_later)
+
+    @cached_property
+    def keeps_to_its_plane(self) -> bool:
+        """The kernel's rows run on into each other, unlike those of wide or one-sided strokes."""
+        if self.stroke.sides != SIDES and not self.is_graded:
+            return True
+        return self.brush == "round" and is_wide(self.depth, 0)
+
+    @cached_property
+    def least_room(self) -> int:
+        """The least margin, where the canvas cuts it off."""
+        stroke = self.stroke
+        if self.inside or (self.keeps_to_its_plane and not self.has_steps):
             return self.shift + SEAM + 2
-        graded = stroke.blur if stroke.color_end and stroke.gradient_angle is None else 0
-        return self.edge + math.ceil(max(stroke.rounding, graded)) + SEAM + 2
+        return self.edge + math.ceil(max(stroke.rounding, stroke.blur * self.is_graded)) + SEAM + 2
 
     @cached_property
     def context(self) -> int:
@@ -200,6 +214,13 @@ class Ring:
         own += FADE_CONTEXT * (self.varies or stroke.softness > 0)
         own += max((ring.context for ring in self.above), default=0)
         return math.ceil(max(own, self.color_reach + self.shift)) + 4 * SEAM
+
+    def context_in(self, period: int) -> int:
+        """Along an axis that wraps, where the nearest art is at most half a period off."""
+        is_plain = self.stroke.shape == "round" and self.stroke.sides == SIDES
+        if is_plain and self.keeps_to_its_plane and not (self.has_steps or self.needs_colors):
+            return min(self.context, period // 2 + self.shift + FADE_CONTEXT + 4 * SEAM)
+        return self.context
 
 
 @lru_cache(maxsize=64)

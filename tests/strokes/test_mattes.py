@@ -378,6 +378,9 @@ def test_a_stroke_wider_than_its_kept_canvas_is_the_grown_one_cut_off(seed):
         {"width": 3, "blur": 90, "color_end": "red"},
         {"width": 3, "blur": 90, "rounding": 20},
         {"width": 1, "offset": (400, 0)},
+        {"width": 100, "sides": "n ne e se"},
+        {"width": 9, "softness": 40, "sides": "w sw", "shape": "square", "offset": (3, 5)},
+        {"width": 30, "sides": "nw n", "color_end": "red"},
     ],
 )
 def test_a_far_reaching_stroke_on_a_kept_canvas_is_the_grown_one_cut_off(method, fields):
@@ -403,6 +406,52 @@ def test_a_fade_on_a_kept_canvas_follows_the_formula_in_each_frame(size, width, 
     assert not alphas[[0, 3]].any()
 
 
+@pytest.mark.parametrize("canvas", ["wrap", "wrap-x", "wrap-y"])
+@pytest.mark.parametrize(("width", "softness"), [(2, 100), (2, 512), (100, 90)])
+@pytest.mark.parametrize("size", [(16, 16), (40, 230), (230, 40)])
+@pytest.mark.parametrize("position", ["outside", "inside"])
+def test_so_does_one_on_a_wrapped_canvas(canvas, width, softness, size, position):
+    figure = np.zeros((4, *size), np.uint8)
+    figure[1:3, :9, -9:] = 255
+    is_inside = position == "inside"
+    if is_inside and canvas != "wrap":
+        figure[:, [0, -1]] |= np.uint8(255 * (canvas == "wrap-x"))  # Beyond those, all is clear.
+        figure[:, :, [0, -1]] |= np.uint8(255 * (canvas == "wrap-y"))
+    frames = np.stack([white(~each if is_inside else each) for each in figure])
+    style = styled("smooth", width=width, softness=softness, canvas=canvas, position=position)
+    results = outline_stack(frames, style).pixels
+    down, across = (size[0] * (canvas != "wrap-x"), size[1] * (canvas != "wrap-y"))
+    for own, result in zip(figure, results, strict=True):
+        tiled = np.pad(np.pad(own, ((down,) * 2, (across,) * 2), "wrap"), 1)
+        distance = signed_distance(tiled) if own.any() else np.full(tiled.shape, np.inf)
+        distance = distance[1 + down :, 1 + across :][: size[0], : size[1]]
+        expected = 255 * ((width + softness + 0.5 - distance) / (1 + softness)).clip(0, 1)
+        drawn = ~result[..., 0] if is_inside else result[..., 3]
+        assert abs(drawn - expected)[own == 0].max() <= 3
+
+
+def test_a_wide_blur_on_a_wrapped_tile_is_its_mean():
+    alpha = np.pad(np.full((8, 12), 255), ((0, 8), (3, 5)))
+    result = outline(white(alpha), styled(width=0, blur=512, canvas="wrap"))
+    assert abs(result[alpha == 0, 3] - alpha.mean()).max() <= 1
+
+
+def test_a_wide_rounding_fills_a_wrapped_tile_that_has_any_art():
+    frames = np.zeros((2, 16, 20, 4), np.uint8)
+    frames[0, 3, 3] = 255
+    full, empty = outline_stack(frames, styled(rounding=512, canvas="wrap")).pixels[..., 3]
+    assert (full == 255).all()
+    assert not empty.any()
+
+
+@pytest.mark.parametrize("softness", [0.25, 0.5, 1, 1.5, 2, 3, 4, 5])
+def test_a_short_fade_reaches_every_pixel_that_it_should(softness):
+    for width in np.arange(0.5, 40, 0.7):
+        result = outline(BLOCK, styled("smooth", width=width, softness=softness))
+        distance = signed_distance(np.pad(padded(BLOCK, result)[..., 3], 1))[1:-1, 1:-1]
+        assert result[distance < width + softness + 0.3, 3].all()
+
+
 @pytest.mark.parametrize("softness", [20, 60, 100, 130, 200])
 def test_a_soft_shadow_of_no_width_is_solid_throughout(softness):
     art = white(np.full((500, 500), 255))
@@ -416,9 +465,19 @@ def test_a_gradient_that_is_still_clear_at_the_canvas_edge_is_clipped():
     assert outline_stack(BLOCK[None], style).clipped
 
 
-@pytest.mark.parametrize("fields", [{"softness": 512}, {"blur": 512}])
-def test_a_kept_tile_takes_little_room_however_far_its_stroke_fades(fields):
-    assert peak_bytes(white(np.eye(16) * 255), styled("smooth", canvas="keep", **fields)) < 2e6
+@pytest.mark.parametrize(
+    ("canvas", "fields"),
+    [
+        ("keep", {"softness": 512}),
+        ("keep", {"blur": 512}),
+        ("keep", {"width": 512, "sides": "n ne e"}),
+        ("wrap", {"softness": 512}),
+        ("wrap", {"blur": 512}),
+        ("wrap", {"rounding": 512}),
+    ],
+)
+def test_a_tile_takes_little_room_however_far_its_stroke_reaches(canvas, fields):
+    assert peak_bytes(white(np.eye(16) * 255), styled("smooth", canvas=canvas, **fields)) < 2e6
 
 
 @pytest.mark.parametrize("position", ["outside", "inside"])

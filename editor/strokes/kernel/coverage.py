@@ -21,6 +21,8 @@ from editor.strokes.rings import Ring
 _SEAM_BRUSH = SEAM + 1
 _TWO_EVERY_WAY = 2.3
 """The smallest round brush that extends two pixels in every direction."""
+_PAST_FADE = 2.85
+"""What two round brushes in turn need besides, to reach as far as a stroke of any softness."""
 
 
 class Samples(NamedTuple):
@@ -143,8 +145,9 @@ def _extent(contours: Contours, ring: Ring) -> tuple[Bits, Bits]:
         core = ~stroked.reached(not inside, shape, 1.5, offset)
     else:
         core = stroked.reached(inside, shape, ring.width - 0.5, offset)
-        if shape == "round" and not ring.stroke.softness:
-            return dilate(core, stroked.stride, shape, _TWO_EVERY_WAY), core
+        if shape == "round":
+            beyond = ring.stroke.softness + _PAST_FADE if ring.stroke.softness else _TWO_EVERY_WAY
+            return dilate(core, stroked.stride, shape, beyond), core
     # The contour is up to a pixel nearer than the nearest pixel behind it.
     return stroked.reached(inside, shape, ring.depth + 1.499, offset), core
 

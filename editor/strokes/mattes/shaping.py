@@ -37,11 +37,12 @@ _COMPRESSED_BYTES_A_PIXEL = 0.15
 def matte_box(style: ResolvedStyle, art: Box, region: Box) -> Box:
     """What the mattes must hold for `region` to be painted."""
     rings = paint_order(style).matted
-    room, context = max(ring.room for ring in rings), max(ring.context for ring in rings)
-    least_room = max(ring.least_room for ring in rings)
+    room, least_room = max(ring.room for ring in rings), max(ring.least_room for ring in rings)
     spans = []
     for own, shown, edge in zip(art[1:], region[1:], edges_of(style.canvas), strict=True):
-        most, least = (context, context) if edge == "wrap" else (room, least_room)
+        wraps = edge == "wrap"
+        context = max(ring.context_in(len(own)) if wraps else ring.context for ring in rings)
+        most, least = (context, context) if wraps else (room, least_room)
         first, end = own.start - most, own.stop + most
         start, stop = shown.start - context, shown.stop + context
         # What a stroke encloses depends on all of it. Otherwise, a box that cuts through the art
@@ -116,7 +117,7 @@ class Mattes:
         if ring.fills and not ring.is_copy:
             self._fill(amounts, ring)
         nearness = None
-        if stroke.color_end is not None and stroke.gradient_angle is None:
+        if ring.is_graded:
             start = 0 if ring.smooth else 1
             end = max(ring.depth + stroke.blur, start + 1e-3)
             nearness = self._stored(_softened(falloff(figure, start, end, ring.brush), ring))
@@ -139,6 +140,9 @@ class Mattes:
         alphas = self._alphas(box)
         if self._holes is not None:
             np.copyto(alphas, 255, where=cut(self._holes, box, self._edges))
+        for axis, edge in enumerate(self._edges, 1):
+            if edge == "wrap":  # Or a contour would pass between one row, or frame, and the next.
+                alphas.swapaxes(0, axis)[[0, -1]] = 255 * ring.inside
         return Figure(alphas, ring.smooth, self._style.precision, ring.inside)
 
     def _union(self, ring: Ring) -> Plane:
