@@ -79,8 +79,7 @@ def _no_smoother(stroke: Stroke, period: int) -> Stroke:
     most = 2 * period + 4
     if max(stroke.rounding, stroke.blur) <= most:
         return stroke
-    is_graded = stroke.color_end and stroke.gradient_angle is None  # Blur lengthens that.
-    blur = stroke.blur if is_graded else min(stroke.blur, most)
+    blur = stroke.blur if stroke.is_graded else min(stroke.blur, most)  # It lengthens a gradient.
     return replace(stroke, rounding=min(stroke.rounding, most), blur=blur)
 
 
@@ -89,7 +88,7 @@ def _no_wider(stroke: Stroke, span: int) -> Stroke:
     enough = (span + sum(map(abs, stroke.offset)) + 2) * (1 + (stroke.position == "center"))
     if stroke.width <= enough or stroke.method == "shader" or stroke.sides != SIDES:
         return stroke
-    if stroke.blur or stroke.rounding or (stroke.color_end and stroke.gradient_angle is None):
+    if stroke.blur or stroke.rounding or stroke.is_graded:
         return stroke
     shape = "round" if stroke.shape == "miter" else stroke.shape
     return replace(stroke, width=enough, softness=0, shape=shape)

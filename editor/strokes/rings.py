@@ -97,11 +97,6 @@ class Ring:
         return self.stroke.color_end is not None or self.stroke.inherit > 0
 
     @cached_property
-    def is_graded(self) -> bool:
-        """Whether a gradient runs from the art to its far side."""
-        return self.stroke.color_end is not None and self.stroke.gradient_angle is None
-
-    @cached_property
     def is_thick(self) -> bool:
         """Whether it needs distances for more than a thin band."""
         is_thin = is_band(self.depth, self.stroke.softness + 1)
@@ -192,7 +187,7 @@ class Ring:
     @cached_property
     def keeps_to_its_plane(self) -> bool:
         """The kernel's rows run on into each other, unlike those of wide or one-sided strokes."""
-        if self.stroke.sides != SIDES and not self.is_graded:
+        if self.stroke.sides != SIDES and not self.stroke.is_graded:
             return True
         return self.brush == "round" and is_wide(self.depth, 0)
 
@@ -202,7 +197,8 @@ class Ring:
         stroke = self.stroke
         if self.inside or (self.keeps_to_its_plane and not self.has_steps):
             return self.shift + SEAM + 2
-        return self.edge + math.ceil(max(stroke.rounding, stroke.blur * self.is_graded)) + SEAM + 2
+        smoothing = max(stroke.rounding, stroke.blur * stroke.is_graded)
+        return self.edge + math.ceil(smoothing) + SEAM + 2
 
     @cached_property
     def context(self) -> int:

@@ -107,6 +107,11 @@ class Stroke(Params):
     )
     visible: bool = param(True, Flag(), "Visible", "Whether the stroke is drawn.")
 
+    @property
+    def is_graded(self) -> bool:
+        """Whether a gradient runs from the art to the stroke's far side."""
+        return self.color_end is not None and self.gradient_angle is None
+
     def scaled(self, factor: float) -> Self:
         """With every length multiplied."""
         if self.method == "shader" or factor == 1:

@@ -117,7 +117,7 @@ class Mattes:
         if ring.fills and not ring.is_copy:
             self._fill(amounts, ring)
         nearness = None
-        if ring.is_graded:
+        if ring.stroke.is_graded:
             start = 0 if ring.smooth else 1
             end = max(ring.depth + stroke.blur, start + 1e-3)
             nearness = self._stored(_softened(falloff(figure, start, end, ring.brush), ring))
