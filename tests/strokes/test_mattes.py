@@ -444,12 +444,15 @@ def test_a_wide_rounding_fills_a_wrapped_tile_that_has_any_art():
     assert not empty.any()
 
 
-@pytest.mark.parametrize("softness", [0.25, 0.5, 1, 1.5, 2, 3, 4, 5])
-def test_a_short_fade_reaches_every_pixel_that_it_should(softness):
-    for width in np.arange(0.5, 40, 0.7):
-        result = outline(BLOCK, styled("smooth", width=width, softness=softness))
-        distance = signed_distance(np.pad(padded(BLOCK, result)[..., 3], 1))[1:-1, 1:-1]
-        assert result[distance < width + softness + 0.3, 3].all()
+@pytest.mark.parametrize("fringe", [0, 127])
+@pytest.mark.parametrize("softness", [0.1, 0.25, 0.5, 1, 1.1, 1.5, 2, 3, 4, 5])
+def test_a_short_fade_reaches_every_pixel_that_it_should(softness, fringe):
+    """A fringe puts the contour almost a whole pixel out from the solid ones."""
+    art = white(np.pad(BLOCK[..., 3], 1, constant_values=fringe))
+    for width in (*np.arange(0.5, 40, 0.7), 1.49, 7.49):
+        result = outline(art, styled("smooth", width=width, softness=softness))
+        distance = signed_distance(np.pad(padded(art, result)[..., 3], 1))[1:-1, 1:-1]
+        assert result[distance < width + softness + 0.45, 3].all()
 
 
 @pytest.mark.parametrize("softness", [20, 60, 100, 130, 200])

@@ -21,7 +21,7 @@ from editor.strokes.rings import Ring
 _SEAM_BRUSH = SEAM + 1
 _TWO_EVERY_WAY = 2.3
 """The smallest round brush that extends two pixels in every direction."""
-_PAST_FADE = 2.85
+_PAST_FADE = 3
 """What two round brushes in turn need besides, to reach as far as a stroke of any softness."""
 
 
