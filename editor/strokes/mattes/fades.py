@@ -125,7 +125,7 @@ def fade(figure: Figure, near: float, far: float) -> Plane:
         levels, signed = plane[places], amounts.view(np.int16)
         if near < 0:
             signed *= levels.view(np.int8) | 1
-            np.maximum(signed, np.int16((near - 1) * unit), out=signed)  # Or it would overflow.
+            signed.clip(np.int16((near - 1) * unit), np.int16(_TOP), out=signed)  # Or it overflows.
             levels[:] = 0
         np.subtract(round((far + 0.5 / gain) * unit), signed, out=signed)
         signed >>= shift
