@@ -128,17 +128,18 @@ class Bench:
         """Every slider of every stroke, in each built-in preset."""
         _, time_peer = self.open(case)
         for entry in (entry for entry in list_presets() if entry.built_in):
-            style, slows = read_preset(entry.path).style, {}
+            style, slows, peers = read_preset(entry.path).style, {}, {}
             for index, slider in sliders_of(style):
                 if times := self.drag(case, slider, style=style, index=index):  # Grey has no hue.
-                    slows[f"{slider} of stroke {index + 1}"] = float(np.percentile(times, 95))
-            peer, slowest = time_peer(), max(slows, key=slows.get)
-            met = sum(peer / slow >= 4 for slow in slows.values())
+                    name = f"{slider} of stroke {index + 1}"
+                    slows[name], peers[name] = float(np.percentile(times, 95)), time_peer()
+            ratios = {name: peers[name] / slow for name, slow in slows.items()}
+            worst, met = min(ratios, key=ratios.get), sum(each >= 4 for each in ratios.values())
             yield Row(
                 f"Dragging in `{entry.name}`, {case.name}: 95th percentile",
-                f"{ms(min(slows.values()))} to {ms(slows[slowest])} ({slowest})",
-                ms(peer),
-                f"{peer / slows[slowest]:.1f}× faster; {met} of {len(slows)} sliders hold",
+                f"{ms(min(slows.values()))} to {ms(max(slows.values()))}",
+                ms(peers[worst]),
+                f"{ratios[worst]:.1f}× faster ({worst}); {met} of {len(slows)} sliders hold",
                 "4× faster",
                 met == len(slows),
             )
