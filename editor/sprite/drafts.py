@@ -75,7 +75,8 @@ class Composition:
         if shrink > 1 and pixels > most:
             if alone:
                 shrink *= 3 if slow and pixels > 4 * most else 2
-                strokes = self._drafted(self.pieces, self.style, area, self._legible(shrink), True)
+                style = replace(self.style, hides_seam=True)
+                strokes = self._drafted(self.pieces, style, area, self._legible(shrink), True)
                 return strokes and strokes._replace(lacks_art=True)
             shrink *= 2
         shrink = self._legible(shrink)

@@ -46,6 +46,8 @@ class ResolvedStyle(Style):
     """A corner of one of enlarged art's own pixels."""
     paints_distances: bool = False
     """See `measuring`."""
+    hides_seam: bool = False
+    """Whether sharper art will lie over the strokes, which can then end abruptly behind it."""
     only: tuple[int, bool] | None = None
     """The one stroke that an outline without its art shows, and whether that is its inside."""
 

@@ -11,6 +11,13 @@ from editor.strokes import resolve
 from tests.strokes.making import styled, white
 
 
+def drafted_whole(art, fields, shrink):
+    style = resolve(styled("smooth", canvas="keep", **fields), [art])
+    options = SpriteOptions(grid=None)
+    drafter = Drafter(Source(Sprite((Frame(art),))).prepared(options))
+    return drafter.frame(0, style, options).draft((0, 0, *art.shape[1::-1]), shrink)
+
+
 @pytest.mark.parametrize(
     ("fields", "side", "shrink", "drafted", "lacks_art"),
     [
@@ -26,10 +33,21 @@ from tests.strokes.making import styled, white
     ],
 )
 def test_only_a_large_or_slow_reduced_draft_is_coarser(fields, side, shrink, drafted, lacks_art):
-    art, options = white(np.full((side, side), 255)), SpriteOptions(grid=None)
-    style = resolve(styled("smooth", canvas="keep", **fields), [art])
-    drafter = Drafter(Source(Sprite((Frame(art),))).prepared(options))
-    draft = drafter.frame(0, style, options).draft((0, 0, side, side), shrink)
+    draft = drafted_whole(white(np.full((side, side), 255)), fields, shrink)
     assert draft.pixels.shape == (drafted, drafted, 4)
     assert draft.rect == (0, 0, side, side)
     assert draft.lacks_art == lacks_art == (draft.pixels[70, 70, 3] == 0)
+
+
+@pytest.mark.parametrize(
+    "fields", [{"rounding": 8}, {"inherit": 0.5}, {"offset": (6, 6), "blur": 2}]
+)
+def test_coarse_strokes_end_just_under_the_sharp_art(fields):
+    y, x = np.indices((1200, 1200)) - 599.5
+    beyond = np.hypot(x, y) - 400
+    draft = drafted_whole(white(255 * (0.5 - beyond).clip(0, 1)), {"width": 60} | fields, 2)
+    shrink = 1200 // len(draft.pixels)
+    beyond = beyond[shrink // 2 :: shrink, shrink // 2 :: shrink] / shrink
+    assert draft.lacks_art
+    assert (draft.pixels[abs(beyond) < 0.6, 3] == 255).all()
+    assert not draft.pixels[beyond < -2, 3].any()

@@ -23,6 +23,7 @@ class Contours:
         self.art = art
         self.ramps = (style.palette or ()) if style.keeps_hue else ()
         """The colours from which `inherit` picks a shade, if it is to."""
+        self.hides_seam = style.hides_seam
         self.stroked = art
         """The art, with any `holes` plugged."""
         if holes is not None:

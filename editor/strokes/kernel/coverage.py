@@ -118,6 +118,8 @@ def _on_own_side(contours: Contours, ring: Ring, bits: Bits, seam: float) -> Bit
     home = contours.home(ring)
     if not ring.smooth:
         return bits & (contours.art.side(True) if ring.inside else home.side(False))
+    if contours.hides_seam:
+        return bits & home.reached(not ring.inside, "square", 1)
     if ring.shift or not is_sparse(bits & home.side(not ring.inside)):
         # Measuring would also leave the rest bare: slowly and, if shifted, from off the box.
         return bits & home.reached(not ring.inside, ring.brush, seam)
@@ -176,8 +178,7 @@ def _faded(
 ) -> Samples:
     """A smooth ring ends just behind the contour. `field` are its distances, if at hand."""
     places, colors, amounts = samples
-    behind = contours.home(ring).behind(places, ring.inside)
-    if not len(behind):
+    if contours.hides_seam or not len(behind := contours.home(ring).behind(places, ring.inside)):
         return samples
     fade = np.ones(len(places), np.float32)
     fade[behind] = _clamped(SEAM - contours.seam(ring, places.take(behind), field))
