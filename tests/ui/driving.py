@@ -33,12 +33,15 @@ def drag(widget, *points, release=True):
         QTest.mouseRelease(widget, LEFT, PLAIN, _point(widget, points[-1]))
 
 
-def press(widget, keys):
-    """Press a key such as `Ctrl+Z` in the widget's window, where the focus is."""
-    window = widget.window()
+def _activate(window):
     if not window.isActiveWindow():  # With no window manager, a closed dialog keeps the focus.
         window.activateWindow()
         assert QTest.qWaitForWindowActive(window)
+
+
+def press(widget, keys):
+    """Press a key such as `Ctrl+Z` in the widget's window, where the focus is."""
+    _activate(window := widget.window())
     QTest.keySequence(window.focusWidget() or widget, QKeySequence(keys))
 
 
@@ -105,7 +108,10 @@ def pick_file(path):
     """An answer to a file dialog."""
 
     def answer(dialog):
-        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        _activate(dialog)  # Unless the name has the focus, a suggested file stays selected.
+        name = dialog.findChild(QLineEdit, "fileNameEdit")
+        name.setFocus()
+        name.setText(str(path))
         dialog.accept()
 
     return answer
