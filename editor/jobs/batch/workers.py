@@ -7,6 +7,7 @@ from typing import Any
 
 from editor.core.child import Child, stop_all, with_news
 from editor.core.errors import Crashed, RimlineError
+from editor.core.heap import keep_freed_memory
 from editor.jobs.batch.exporter import Exporter, TaskReport
 from editor.jobs.batch.recipe import Recipes
 from editor.jobs.batch.schedule import MEMORY_BOUND, Chunk
@@ -79,6 +80,7 @@ class Workers:
 
 def _serve(pipe: Any, threads: int, recipes: Recipes, staging: str) -> None:
     limit_threads(threads)
+    keep_freed_memory()
     exporter = Exporter(recipes, staging)
     pipe.send([])  # Ready.
     while True:

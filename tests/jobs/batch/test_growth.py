@@ -1,12 +1,16 @@
-"""Four times the job takes four times the work, counted in lines of Python run."""
+"""How the work grows with the job, counted in lines of Python run and in pages of memory."""
 
+import platform
+import subprocess
 import sys
 
+import numpy as np
 import pytest
+from PIL import Image
 
 from editor.jobs.batch.plan import make_plan
 from editor.sprite.options import SpriteOptions
-from tests.jobs.batches import export, job, sprite, variant
+from tests.jobs.batches import RIMLINE, export, job, sprite, variant
 
 SEQUENCE = SpriteOptions(sequence=True)
 
@@ -56,3 +60,22 @@ def test_work_grows_no_faster_than_the_job(tmp_path, monkeypatch, case):
         for count in (4, 40, 160)
     )
     assert large < 4.2 * small
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="other heaps have their own ways")
+def test_workers_reuse_their_memory_from_one_image_to_the_next(tmp_path):
+    import resource
+
+    def pages_taken(count):
+        (art := tmp_path / str(count)).mkdir()
+        for number in range(count):
+            Image.fromarray(pixels).save(art / f"{number}.png", compress_level=1)
+        before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_minflt
+        flags = "--preset", "sticker", "--jobs", "2"
+        subprocess.run([*RIMLINE, "export", art, *flags], check=True, capture_output=True)
+        return resource.getrusage(resource.RUSAGE_CHILDREN).ru_minflt - before
+
+    pixels = np.full((512, 512, 4), 200, np.uint8)
+    pixels[..., 3] = 255 * (np.hypot(*np.indices((512, 512)) - 256) < 200)
+    few, many = pages_taken(16), pages_taken(48)
+    assert (many - few) / 32 < pixels.nbytes / resource.getpagesize()
