@@ -31,10 +31,14 @@ Points = NDArray[np.intp]
 
 _LEAST_SIDE = 5
 """Below this, a reduced piece has no room for both its art and its stroke."""
-_MOST_PIXELS, _MOST_SLOW_PIXELS = 450_000, 160_000
-"""What can be drafted between two frames of the screen. Past it, a draft is coarser."""
-_MOST_SLOW_STROKES = 55_000
-"""The same under sharp art, where being coarser hardly shows."""
+_COARSER: dict[tuple[bool, bool], dict[int, float]] = {
+    # By whether the style is slow, and whether sharp art will lie over it and hide the loss.
+    (False, False): {450_000: 2},
+    (True, False): {160_000: 2},
+    (False, True): {160_000: 1.5, 450_000: 2},
+    (True, True): {55_000: 2, 220_000: 3},
+}
+"""Past so many pixels, a draft is so many times coarser, to fit between frames of the screen."""
 _LAYERS = "pixels", "split.under", "split.body", "split.over"
 
 
@@ -69,17 +73,15 @@ class Composition:
 
     def draft(self, area: Rect, shrink: int, outline_only: bool = False) -> Draft | None:
         """At least `area`, about `shrink` times smaller. It is exact when that is 1."""
-        pixels, slow = area[2] * area[3] / shrink**2, is_slow(self.style)
         alone = self._is_art_over_strokes and not outline_only
-        most = (_MOST_SLOW_STROKES if alone else _MOST_SLOW_PIXELS) if slow else _MOST_PIXELS
-        if shrink > 1 and pixels > most:
-            if alone:
-                shrink *= 3 if slow and pixels > 4 * most else 2
-                style = replace(self.style, hides_seam=True)
-                strokes = self._drafted(self.pieces, style, area, self._legible(shrink), True)
-                return strokes and strokes._replace(lacks_art=True)
-            shrink *= 2
-        shrink = self._legible(shrink)
+        pixels, steps = area[2] * area[3] / shrink**2, _COARSER[is_slow(self.style), alone]
+        times = max((each for most, each in steps.items() if pixels > most), default=1)
+        is_coarser = shrink > 1 and times > 1
+        shrink = self._legible(int(shrink * times) if is_coarser else shrink)
+        if is_coarser and alone:
+            style = replace(self.style, hides_seam=True)
+            strokes = self._drafted(self.pieces, style, area, shrink, True)
+            return strokes and strokes._replace(lacks_art=True)
         draft = self._drafted(self.pieces, self.style, area, shrink, outline_only)
         if draft is None or outline_only or not self.layers:
             return draft
@@ -91,9 +93,10 @@ class Composition:
 
     def reduce_ahead(self, shrink: int) -> None:
         """For this zoom, and the coarser ones that a slow style or a growing result may take."""
+        factors = {1, *(times for steps in _COARSER.values() for times in steps.values())}
         for pieces in (self.pieces, *self.layers):
-            for each, times in product(pieces, (1, 2, 3)):
-                each.images.level(self._legible(shrink * times))
+            for each, times in product(pieces, factors):
+                each.images.level(self._legible(int(shrink * times)))
 
     @property
     def _is_art_over_strokes(self) -> bool:

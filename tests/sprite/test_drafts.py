@@ -21,7 +21,10 @@ def drafted_whole(art, fields, shrink):
 @pytest.mark.parametrize(
     ("fields", "side", "shrink", "drafted", "lacks_art"),
     [
-        ({}, 1200, 2, 600, False),
+        ({}, 800, 2, 400, False),
+        ({}, 1200, 2, 400, True),
+        ({}, 1200, 1, 1200, False),
+        ({"position": "inside"}, 1200, 2, 600, False),
         ({"rounding": 8}, 1200, 2, 200, True),
         ({"rounding": 8, "position": "center"}, 1200, 2, 300, False),
         ({"rounding": 8, "art_opacity": 0.5}, 1200, 2, 300, False),
@@ -40,7 +43,7 @@ def test_only_a_large_or_slow_reduced_draft_is_coarser(fields, side, shrink, dra
 
 
 @pytest.mark.parametrize(
-    "fields", [{"rounding": 8}, {"inherit": 0.5}, {"offset": (6, 6), "blur": 2}]
+    "fields", [{}, {"rounding": 8}, {"inherit": 0.5}, {"offset": (6, 6), "blur": 2}]
 )
 def test_coarse_strokes_end_just_under_the_sharp_art(fields):
     y, x = np.indices((1200, 1200)) - 599.5
