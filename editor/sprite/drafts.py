@@ -73,7 +73,7 @@ class Composition:
 
     def draft(self, area: Rect, shrink: int, outline_only: bool = False) -> Draft | None:
         """At least `area`, about `shrink` times smaller. It is exact when that is 1."""
-        alone = self._is_art_over_strokes and not outline_only
+        alone = self._has_one_art and lies_under(self.style) and not outline_only
         pixels, steps = area[2] * area[3] / shrink**2, _COARSER[is_slow(self.style), alone]
         times = max((each for most, each in steps.items() if pixels > most), default=1)
         is_coarser = shrink > 1 and times > 1
@@ -93,14 +93,16 @@ class Composition:
 
     def reduce_ahead(self, shrink: int) -> None:
         """For this zoom, and the coarser ones that a slow style or a growing result may take."""
-        factors = {1, *(times for steps in _COARSER.values() for times in steps.values())}
+        alone = self._has_one_art
+        factors = {1, *_COARSER[False, alone].values(), *_COARSER[True, alone].values()}
         for pieces in (self.pieces, *self.layers):
             for each, times in product(pieces, factors):
                 each.images.level(self._legible(int(shrink * times)))
 
     @property
-    def _is_art_over_strokes(self) -> bool:
-        return self.is_one_image and not self.layers and lies_under(self.style)
+    def _has_one_art(self) -> bool:
+        """Whether a pane could lay the art over a draft of the strokes."""
+        return self.is_one_image and not self.layers
 
     def _drafted(
         self,
