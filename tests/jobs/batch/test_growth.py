@@ -6,11 +6,10 @@ import sys
 
 import numpy as np
 import pytest
-from PIL import Image
 
 from editor.jobs.batch.plan import make_plan
 from editor.sprite.options import SpriteOptions
-from tests.jobs.batches import RIMLINE, export, job, sprite, variant
+from tests.jobs.batches import RIMLINE, export, job, save, sprite, variant
 
 SEQUENCE = SpriteOptions(sequence=True)
 
@@ -67,9 +66,9 @@ def test_workers_reuse_their_memory_from_one_image_to_the_next(tmp_path):
     import resource
 
     def pages_taken(count):
-        (art := tmp_path / str(count)).mkdir()
+        art = tmp_path / str(count)
         for number in range(count):
-            Image.fromarray(pixels).save(art / f"{number}.png", compress_level=1)
+            save(art / f"{number}.png", pixels)
         before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_minflt
         flags = "--preset", "sticker", "--jobs", "2"
         subprocess.run([*RIMLINE, "export", art, *flags], check=True, capture_output=True)
