@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from editor.strokes.boxes import Box, whole
-from editor.strokes.kernel.bits import Places, doublings
+from editor.strokes.kernel.bits import Places, doublings, unpack
 from editor.strokes.kernel.silhouette import Floats
 from editor.strokes.mattes.figure import Figure, Plane
 from editor.strokes.rings import FADE_CONTEXT, LONG_FADE
@@ -90,91 +90,98 @@ def fade(figure: Figure, near: float, far: float) -> Plane:
     spacing, chords = plan.spacing, _chords(near, far, reach, plan)
     shift = int(math.log2(24_000 / ((far + FADE_CONTEXT) * gain)))
     unit = gain * (1 << shift)
-    sites, bounds = _sites(figure)
+    bounds = _contour_bounds(figure)
     if bounds is None:
         return figure.plane_of(figure.bits)
     margin = math.ceil(min(far, reach + FADE_CONTEXT)) + 1
     reached = bounds.grown(margin, margin) & whole(figure.alphas)
-    box = _laid_out(sites, bounds, figure.alphas.shape, margin, spacing)
+    box = _laid_out(bounds, figure.alphas.shape, margin, spacing)
     rays = [(n, round(n * spacing * _TOP / far)) for n in doublings(math.ceil(reach / spacing) - 1)]
     shape = len(box.frames) * len(box.rows), len(box.columns)
     threads = min(1 + math.prod(shape) // (2 * _STRIP_PIXELS), _MOST_THREADS)
     coarse: dict[int, Field] = {}
+    sites: dict[int, list[_Sites]] = {}
 
     def measure(axis: int) -> None:
-        coarse[axis] = _lines(sites[axis], axis, shape, spacing, far, rays, chords, unit)
+        own = [*_sites(figure, axis, box)]
+        coarse[axis] = _lines(own, axis, shape, spacing, far, rays, chords, unit)
+        sites[axis] = own if near < _SEEDED * spacing / 2 else []  # For the lines between.
 
-    def grade(rows: slice) -> None:
-        top, bottom = max(0, rows.start - FADE_CONTEXT), rows.stop + FADE_CONTEXT
+    def nearest(top: int, bottom: int) -> Field:
+        """In those rows of the canvas. The first and last few are only context."""
 
         def refined(axis: int, part: Field) -> tuple[Field, Field]:
-            seen = [*_between(sites[axis], top, bottom)]
-            return _refined(part, seen, axis, plan, unit, near)
+            return _refined(part, [*_between(sites[axis], top, bottom)], axis, plan, unit, near)
 
-        def nearest() -> Field:
-            field = _interleaved(*refined(1, coarse[1][top:bottom]), axis=1)
-            for first, part in enumerate(refined(0, coarse[0][top // spacing : bottom // spacing])):
-                np.minimum(field[first::2], part, out=field[first::2])
-            return field
+        field = _interleaved(*refined(1, coarse[1][top:bottom]), axis=1)
+        for first, part in enumerate(refined(0, coarse[0][top // spacing : bottom // spacing])):
+            np.minimum(field[first::2], part, out=field[first::2])
+        return field
 
-        frames, y = np.divmod(np.arange(*rows.indices(shape[0])), len(box.rows))
-        y += box.rows.start
-        kept = np.flatnonzero((y >= reached.rows.start) & (y < reached.rows.stop))
-        places = frames[kept], y[kept], reached.within(whole(plane))[2]
-        amounts = nearest()[kept + rows.start - top, reached.within(box)[2]]
-        levels, signed = plane[places], amounts.view(np.int16)
+    def grade(tile: Box) -> None:
+        frames, rows, _ = tile.within(box)
+        first = frames.start * len(box.rows) + rows.start
+        end = first + len(tile.frames) * len(tile.rows)
+        top = max(0, first - FADE_CONTEXT)
+        signed = nearest(top, end + FADE_CONTEXT)[first - top : end - top].view(np.int16)
+        signed, kept = signed.reshape(tile.shape), (tile & reached).within(tile)
+        levels = plane[(tile & reached).within(whole(plane))]
         if near < 0:
-            signed *= levels.view(np.int8) | 1
+            signed[kept] *= levels.view(np.int8) | 1
             signed.clip(np.int16((near - 1) * unit), np.int16(_TOP), out=signed)  # Or it overflows.
             levels[:] = 0
         np.subtract(round((far + 0.5 / gain) * unit), signed, out=signed)
         signed >>= shift
-        levels |= signed.clip(np.int16(0), np.int16(255), out=signed).astype(np.uint8)
-        plane[places] = levels
+        levels |= signed.clip(np.int16(0), np.int16(255), out=signed).astype(np.uint8)[kept]
 
     in_threads(measure, (0, 1), threads)
-    if near >= _SEEDED * spacing / 2:
-        sites = [[], []]  # No line in between will need them.
     plane = figure.plane_of(figure.bits)
-    in_threads(grade, _strips(0, *shape), threads)
+    in_threads(grade, _tiles(box), threads)
     return plane
 
 
-def _sites(figure: Figure) -> tuple[list[list[_Sites]], Box | None]:
-    """For each axis; and the least box around them, if there are any."""
+def _tiles(box: Box) -> list[Box]:
+    """Strips of one large frame, or runs of small ones."""
+    frames, rows, columns = box
+    count = max(1, _STRIP_PIXELS // (len(rows) * len(columns)))
+    return [
+        Box(frames[first : first + count], rows[some], columns)
+        for first in range(0, len(frames), count)
+        for some in _strips(0, len(rows), len(columns))
+    ]
+
+
+def _contour_bounds(figure: Figure) -> Box | None:
+    """The least box around the crossings of all frames, if there are any."""
     count, height, width = figure.alphas.shape
-    both: list[list[_Sites]] = [[], []]
-    extremes: list[tuple[int, int]] = []
-    for places, _, firsts, _, fractions, _ in figure.silhouette.crossings((width, 1), True):
+    down, across = (figure.silhouette.changes((step,)) for step in (width, 1))
+    crossed = np.bitwise_or.reduce((down | across).reshape(count, height, -1))
+    rows = crossed.max(axis=1).nonzero()[0]
+    if not len(rows):
+        return None
+    columns = unpack(np.bitwise_or.reduce(crossed)).nonzero()[0]
+    return Box(range(count), *(range(each[0], each[-1] + 1) for each in (rows, columns)))
+
+
+def _sites(figure: Figure, axis: int, box: Box) -> Iterator[_Sites]:
+    """Those along `axis`, on a canvas that holds `box`."""
+    _, height, width = figure.alphas.shape
+    for places, *_, fractions, _ in figure.silhouette.crossings((1 if axis else width,), True):
         assert fractions is not None
         columns = places.astype(np.int32)
         rows = columns // width
-        columns -= rows * width
-        within = rows - rows // height * height
-        extremes += (within.min(), columns.min()), (within.max(), columns.max())
-        for batches, first, end in zip(both, (0, firsts), (firsts, len(rows)), strict=True):
-            for start in range(first, end, _BATCH):
-                some = slice(start, min(end, start + _BATCH))
-                batches.append(_Sites(rows[some], columns[some], fractions[some]))
-    if not extremes:
-        return both, None
-    spans = (range(min(own), max(own) + 1) for own in zip(*extremes, strict=True))
-    return both, Box(range(count), *spans)
+        columns -= rows * width + box.columns.start
+        rows += rows // height * (len(box.rows) - height) - box.rows.start
+        for start in range(0, len(rows), _BATCH):
+            yield _Sites(*(each[start : start + _BATCH] for each in (rows, columns, fractions)))
 
 
-def _laid_out(
-    sites: list[list[_Sites]], bounds: Box, shape: tuple[int, ...], reach: int, spacing: int
-) -> Box:
-    """The canvas that the sites need, to which they are moved."""
-    _, height, width = shape
-    down, across = (
-        _span(own[0], own[-1], side, reach, spacing)
-        for own, side in ((bounds.rows, height), (bounds.columns, width))
+def _laid_out(bounds: Box, shape: tuple[int, ...], reach: int, spacing: int) -> Box:
+    """The canvas that the sites need."""
+    spans = zip(bounds[1:], shape[1:], strict=True)
+    return Box(
+        bounds.frames, *(_span(own[0], own[-1], side, reach, spacing) for own, side in spans)
     )
-    for rows, columns, _ in sites[0] + sites[1]:
-        rows += rows // height * (len(down) - height) - down.start
-        columns -= across.start
-    return Box(bounds.frames, down, across)
 
 
 def _span(first: int, last: int, side: int, reach: int, spacing: int) -> range:
