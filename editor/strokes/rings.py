@@ -155,6 +155,11 @@ class Ring:
         return False
 
     @cached_property
+    def overhang(self) -> int:
+        """How much further than its width a mitre may reach."""
+        return math.floor((MITER_LIMIT - 1) * self.width) * (self.stroke.shape == "miter")
+
+    @cached_property
     def edge(self) -> int:
         """The furthest from the art, along either axis, that it lies before it is blurred."""
         width = self.width * (MITER_LIMIT if self.stroke.shape == "miter" else 1)
@@ -205,7 +210,7 @@ class Ring:
         """With a matte: how far off the art can affect it."""
         stroke = self.stroke
         own: float = self.extent - max((ring.edge for ring in self.above), default=0)
-        own += 2 * stroke.rounding + stroke.blur + self.depth * (stroke.sides != SIDES)
+        own += 2 * stroke.rounding + stroke.blur + self.depth / 4 * (stroke.sides != SIDES)
         own += CORNER_CONTEXT * (stroke.shape == "miter")
         own += FADE_CONTEXT * (self.varies or stroke.softness > 0)
         own += max((ring.context for ring in self.above), default=0)
@@ -213,6 +218,8 @@ class Ring:
 
     def context_in(self, period: int) -> int:
         """Along an axis that wraps, where the nearest art is at most half a period off."""
+        if self.stroke.shape == "miter" and not (self.above or self.needs_colors):
+            return self.context - self.overhang  # The art's corners are found apart.
         is_plain = self.stroke.shape == "round" and self.stroke.sides == SIDES
         if is_plain and self.keeps_to_its_plane and not (self.has_steps or self.needs_colors):
             return min(self.context, period // 2 + self.shift + FADE_CONTEXT + 4 * SEAM)

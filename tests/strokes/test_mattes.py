@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 from scipy import ndimage
 
 from editor import Stroke, Style, outline
@@ -516,6 +516,26 @@ def test_together_they_wrap(seed):
     style = resolve(style, [art])
     tiled = outline(np.tile(art, (5, 5, 1)), replace(style, canvas="keep"))
     assert np.array_equal(outline(art, style), tiled[74:111, 82:123])
+
+
+@pytest.mark.parametrize("canvas", ["wrap", "wrap-x", "wrap-y"])
+@pytest.mark.parametrize("fields", [{}, {"offset": (9, -5)}, {"rounding": 3}, {"sides": "n ne e"}])
+@pytest.mark.parametrize("size", [(31, 300), (300, 31), (170, 170)])
+def test_a_wrapped_mitre_reaches_in_from_tiles_far_off(canvas, fields, size):
+    spike = Image.new("L", (600, 600))
+    ImageDraw.Draw(spike).polygon([(4, 10), (110, 100), (30, 110)], 255)
+    art = white(np.roll(np.asarray(spike.reduce(4).crop((0, 0, *size))), (-20, -25), (0, 1)))
+    style = styled("smooth", width=30, shape="miter", **fields)
+    down, across = 5 * (canvas != "wrap-x"), 5 * (canvas != "wrap-y")
+    tiled = outline(np.tile(art, (2 * down + 1, 2 * across + 1, 1)), replace(style, canvas="keep"))
+    expected = tiled[down * size[1] :, across * size[0] :][: size[1], : size[0]]
+    assert np.array_equal(outline(art, replace(style, canvas=canvas)), expected)
+
+
+def test_the_widest_mitre_on_a_large_wrapped_tile_stays_within_the_memory_bound():
+    art = blobs(np.random.default_rng(0), (2048, 2048))
+    style = styled("smooth", width=512, shape="miter", canvas="wrap")
+    assert art.nbytes + peak_bytes(art, style) < 4 * art.nbytes + (32 << 20)
 
 
 @pytest.mark.filterwarnings("error")

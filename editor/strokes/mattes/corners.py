@@ -5,7 +5,7 @@ than their own bending explains. Points and directions are complex numbers, x + 
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from operator import itemgetter
 from typing import NamedTuple
@@ -78,6 +78,30 @@ def find_corners(figure: Figure) -> Corners:
     scratch = _BYTES_A_PIXEL + math.ceil(_BYTES_A_CROSSING * _busiest(figure))
     for_each_tile(look_in, extent, CORNER_CONTEXT, scratch, is_whole_plane=True)
     return Corners(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def repeating_corners(
+    figure_in: Callable[[Box], Figure], box: Box, periods: list[int], beyond: int
+) -> Corners:
+    """Those of a figure that repeats, in `box` and so far `beyond` it. One period stands for all.
+
+    `periods` are along y and x, and 0 where it does not repeat.
+    """
+    spans = [*box[1:]]
+    for axis in np.flatnonzero(periods):
+        start = spans[axis].start - beyond - CORNER_CONTEXT
+        length = min(periods[axis], len(spans[axis]) + 2 * beyond) + 2 * CORNER_CONTEXT
+        spans[axis] = range(start, start + length + -length % 8)
+    corners = find_corners(figure_in(Box(box.frames, *spans)))
+    for axis in np.flatnonzero(periods):
+        way, part = ((1j, np.imag), (1, np.real))[axis]
+        period, length = periods[axis], len(box[1 + axis]) + 2 * beyond
+        places = part(corners.crossings) - CORNER_CONTEXT
+        own = np.flatnonzero((places >= 0) & (places < period))
+        turns, which = np.nonzero(places[own] < np.arange(length, 0, -period)[:, None])
+        corners = corners.taken(own[which])
+        corners.crossings[:] += way * (turns * period - beyond - CORNER_CONTEXT)
+    return corners
 
 
 def _busiest(figure: Figure) -> float:

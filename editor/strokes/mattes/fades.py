@@ -173,7 +173,8 @@ def _sites(figure: Figure, axis: int, box: Box) -> Iterator[_Sites]:
         columns -= rows * width + box.columns.start
         rows += rows // height * (len(box.rows) - height) - box.rows.start
         for start in range(0, len(rows), _BATCH):
-            yield _Sites(*(each[start : start + _BATCH] for each in (rows, columns, fractions)))
+            some = slice(start, start + _BATCH)
+            yield _Sites(rows[some], columns[some], fractions[some])
 
 
 def _laid_out(bounds: Box, shape: tuple[int, ...], reach: int, spacing: int) -> Box:

@@ -1,6 +1,7 @@
 """Drawing a style's mattes, step by step."""
 
 import math
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from editor.strokes.kernel.silhouette import copy_alpha
 from editor.strokes.mattes.blur import blurred
 from editor.strokes.mattes.brushes import falloff, grown
 from editor.strokes.mattes.colors import add_nearest_colors
-from editor.strokes.mattes.corners import Corners, find_corners
+from editor.strokes.mattes.corners import Corners, find_corners, repeating_corners
 from editor.strokes.mattes.figure import Figure, Plane
 from editor.strokes.mattes.miters import add_miters
 from editor.strokes.mattes.storage import Stored
@@ -112,17 +113,33 @@ class Mattes:
         stroke, figure = ring.stroke, self._figure(ring)
         shape = ring.offset, ring.smooth, ring.inside, ring.above
         if stroke.shape == "miter" and shape not in self._corners:
-            self._corners[shape] = find_corners(figure)
+            self._corners[shape] = self._corners_of(figure, ring)
         amounts = _stroked(figure, ring, self._corners.get(shape))
-        if ring.fills and not ring.is_copy:
-            self._fill(amounts, ring)
         nearness = None
         if ring.stroke.is_graded:
             start = 0 if ring.smooth else 1
             end = max(ring.depth + stroke.blur, start + 1e-3)
             nearness = self._stored(_softened(falloff(figure, start, end, ring.brush), ring))
-        del figure
+        del figure  # Each step holds only the plane before it, and its own.
+        if stroke.rounding:
+            amounts = grown(Figure(amounts, ring.smooth, inside=True), stroke.rounding)
+            np.invert(amounts, out=amounts)
+        if stroke.softness and (stroke.rounding or stroke.shape == "miter"):
+            amounts = grown(Figure(amounts, ring.smooth), 0, stroke.softness, "round", stroke.sides)
+        if ring.fills and not ring.is_copy:
+            self._fill(amounts, ring)
         return _Drawn(self._stored(_softened(amounts, ring)), nearness)
+
+    def _corners_of(self, figure: Figure, ring: Ring) -> Corners:
+        if ring.above or "wrap" not in self._edges:
+            return find_corners(figure)
+        sides = zip(self._art.shape[1:], self._edges, strict=True)
+        return repeating_corners(
+            partial(self._art_in, ring=ring),
+            self._box.moved(*(-each for each in ring.offset)),
+            [side * (edge == "wrap") for side, edge in sides],
+            max(each.overhang for each in paint_order(self._style).matted),
+        )
 
     def _figure(self, ring: Ring) -> Figure:
         """The art, or that and the strokes above, moved by the ring's offset."""
@@ -205,6 +222,7 @@ class Mattes:
 
 
 def _stroked(figure: Figure, ring: Ring, corners: Corners | None) -> Plane:
+    """A rounded one is still too wide by that radius. It and a mitred one are not yet soft."""
     stroke, radius = ring.stroke, ring.stroke.rounding
     is_miter = stroke.shape == "miter"
     if not radius and not is_miter:
@@ -221,11 +239,6 @@ def _stroked(figure: Figure, ring: Ring, corners: Corners | None) -> Plane:
             add_miters(plane, figure, corners, ring.width, stroke.sides)
         if radius:
             plane = (widened if ring.smooth else grown)(Figure(plane, ring.smooth), radius)
-    if radius:
-        plane = grown(Figure(plane, ring.smooth, inside=True), radius)
-        np.invert(plane, out=plane)
-    if stroke.softness:
-        plane = grown(Figure(plane, ring.smooth), 0, stroke.softness, "round", stroke.sides)
     return plane
 
 
