@@ -16,7 +16,7 @@ from editor.strokes.kernel.spreading import distances_everywhere
 from editor.strokes.mattes.fades import fade
 from editor.strokes.mattes.figure import Figure, Plane
 from editor.strokes.mattes.quadtree import ramp
-from editor.strokes.mattes.sides import STEPS, Sweep, most_opaque
+from editor.strokes.mattes.sides import STEPS, Step, Sweep, most_opaque, upstream
 from editor.strokes.rings import POINTS_AT, is_band, is_gentle, is_wide
 from editor.strokes.scheduler import for_each_tile, holding
 from editor.strokes.style import SIDES
@@ -99,20 +99,30 @@ def falloff(
     steps = {(flip * y, flip * x) for y, x in reached}
     edge, reach = grown(figure, 0), math.ceil(far)
     sweep = partial(Sweep(brush, figure.smooth, near, far, levels).over, steps=steps)
-    plane = _by_tiles(sweep, edge, reach + 2, _ONE_SIDED_SCRATCH)
+    plane = _by_tiles(sweep, edge, reach + 2, _ONE_SIDED_SCRATCH, steps)
     if figure.smooth:  # Never drawing it out more opaque than it is anti-aliases the flanks.
         opacity = partial(most_opaque, steps=steps, brush=brush, beyond=far + 0.5)
-        np.minimum(
-            plane, _by_tiles(opacity, edge, reach + reach // 4 + 2, _OPACITY_SCRATCH), out=plane
-        )
+        most = _by_tiles(opacity, edge, reach + reach // 4 + 2, _OPACITY_SCRATCH, steps)
+        np.minimum(plane, most, out=plane)
     return plane
 
 
-def _by_tiles(work: Callable[[Plane], Plane], plane: Plane, reach: int, scratch: int) -> Plane:
+def _by_tiles(
+    work: Callable[[Plane], Plane],
+    plane: Plane,
+    reach: int,
+    scratch: int,
+    steps: set[Step] | None = None,
+) -> Plane:
+    """`steps` are those of a one-sided brush."""
     result, extent = np.empty_like(plane), whole(plane)
 
     def work_on(tile: Box) -> None:
-        box = surroundings(tile, extent, reach, 0)
+        box = (
+            surroundings(tile, extent, reach, 0)
+            if steps is None
+            else upstream(tile, steps, reach) & extent
+        )
         result[tile.within(extent)] = work(cut(plane, box, CLAMPED))[tile.within(box)]
 
     with holding(2 * plane.nbytes):

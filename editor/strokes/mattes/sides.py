@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from editor.strokes.boxes import Box
 from editor.strokes.kernel.bits import Places, doublings, pack, places_of
 from editor.strokes.kernel.distance import BATCH
 from editor.strokes.kernel.silhouette import Floats
@@ -34,6 +35,16 @@ _TOLERANCE = 2
 _STAIRS = 12
 _MOST_STRIDES = 12
 """In one way across a wedge. Each is rounded up."""
+
+
+def upstream(tile: Box, steps: set[Step], reach: int) -> Box:
+    """All that `steps` can carry into `tile`, out to multiples of 8."""
+    spans = []
+    for axis, span in enumerate(tile[1:]):
+        ways = {step[axis] for step in steps}
+        start, stop = span.start - reach * (1 in ways), span.stop + reach * (-1 in ways)
+        spans.append(range(start - start % 8, stop + -stop % 8))
+    return Box(tile.frames, *spans)
 
 
 def most_opaque(edge: Plane, steps: set[Step], brush: str, beyond: float) -> Plane:
@@ -84,8 +95,10 @@ class Sweep:
             starts = 1 + (0.5 - np.arange(256) / 255) * self._smooth / length
             table = np.rint(starts * self._unit).astype(np.uint16)
             table[0] = self._top
-            line = _along(table[edge], step, self._unit, math.ceil(self._far / length) + 1)
-            np.maximum(plane, self._levels(self._distances * length)[line], out=plane)
+            line = _along(
+                _looked_up(table, edge), step, self._unit, math.ceil(self._far / length) + 1
+            )
+            np.maximum(plane, _looked_up(self._levels(self._distances * length), line), out=plane)
             for diagonal in _beside(step, steps):
                 self._add_wedge(plane, line, step, diagonal)
         return plane
@@ -98,12 +111,12 @@ class Sweep:
             )
             length = math.hypot(ahead, aside) if is_round else _DIAGONAL_COST[self._brush]
             _along(wedge, (y, x), length * self._unit, int((self._far + 1) / length))
-        np.maximum(plane, self._levels(self._distances)[wedge], out=plane)
+        np.maximum(plane, _looked_up(self._levels(self._distances), wedge), out=plane)
         if not is_round:
             return
         least = (self._distances - _MOST_STRIDES / self._unit) * self._least_share
         at_best = np.maximum(self._levels(least), _TOLERANCE) - _TOLERANCE
-        for places in places_of(pack(at_best[wedge] > plane)):
+        for places in places_of(pack(_looked_up(at_best, wedge) > plane)):
             levels = self._levels(self._exactly(line, places, diagonal))
             plane.put(places, np.maximum(plane.take(places), levels))
 
@@ -158,15 +171,34 @@ def _angle(one: Step, other: Step) -> float:
 
 
 def _along(line: NDArray[Any], step: Step, cost: float, most: int) -> NDArray[Any]:
-    """In place: up to `most` steps, in strides that double."""
+    """In place: up to `most` steps, in strides that double. numpy is quickest on one flat run."""
+    _, height, width = line.shape
+    moved, nothing = np.empty_like(line), np.iinfo(line.dtype).max
     for count in doublings(most):
-        (rows, from_rows), (columns, from_columns) = (_moved(each * count) for each in step)
-        moved = line[:, from_rows, from_columns] + math.ceil(count * cost)
-        np.minimum(line[:, rows, columns], moved, out=line[:, rows, columns])
+        down, across = step[0] * count, step[1] * count
+        if abs(down) < height and abs(across) < width:
+            np.add(line, math.ceil(count * cost), out=moved)
+            moved[:, _leaving(down)] = moved[..., _leaving(across)] = nothing
+            landing, source = _moved(down * width + across)
+            np.minimum(line.ravel()[landing], moved.ravel()[source], out=line.ravel()[landing])
     return line
 
 
+def _leaving(by: int) -> slice:
+    """Along one axis: the pixels that would land in another row, or frame."""
+    return slice(-by, None) if by > 0 else slice(-by)
+
+
 def _moved(by: int) -> tuple[slice, slice]:
-    """Along one axis: where pixels land, and which of them do."""
+    """Where pixels land, and which of them do."""
     ends = slice(abs(by), None), slice(-abs(by) or None)
     return ends if by >= 0 else ends[::-1]
+
+
+def _looked_up(table: NDArray[Any], keys: NDArray[Any]) -> NDArray[Any]:
+    """In batches, since numpy first widens the keys to 8 bytes."""
+    found = np.empty(keys.shape, table.dtype)
+    for start in range(0, keys.size, BATCH // 8):
+        some = slice(start, start + BATCH // 8)
+        table.take(keys.ravel()[some], out=found.ravel()[some], mode="wrap")
+    return found
