@@ -50,7 +50,7 @@ def is_band(depth: float, length: float) -> bool:
 
 
 def is_wide(depth: float, length: float) -> bool:
-    """Whether the quadtree is quicker than the kernel, whose cost grows with a round brush.
+    """Whether a matte is quicker than the kernel, whose cost grows with the brush.
 
     `length` is that of the band that the kernel would measure: infinite, for all pixels.
     """
@@ -152,7 +152,8 @@ class Ring:
             return True
         if self.brush == "round" or (self.needs_colors and self.brush in _SLANTED):
             return is_wide(self.depth, math.inf if self.is_thick else stroke.softness + self.smooth)
-        return False
+        # A line inherits along itself, which a matte's colours do not.
+        return self.is_measured and not self.needs_colors and is_wide(self.depth, 0)
 
     @cached_property
     def overhang(self) -> int:
@@ -194,7 +195,7 @@ class Ring:
         """The kernel's rows run on into each other, unlike those of wide or one-sided strokes."""
         if self.stroke.sides != SIDES and not self.stroke.is_graded:
             return True
-        return self.brush == "round" and is_wide(self.depth, 0)
+        return is_wide(self.depth, 0)
 
     @cached_property
     def least_room(self) -> int:

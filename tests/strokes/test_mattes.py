@@ -111,6 +111,51 @@ def test_the_work_of_a_soft_stroke_follows_its_area_and_not_its_reach(monkeypatc
     assert 0 < work[1] < work[0]
 
 
+@pytest.mark.parametrize("shape", ["square", "diamond"])
+@pytest.mark.parametrize(("width", "softness"), [(0, 120), (97.5, 3), (200, 60)])
+def test_a_wide_straight_pixel_brush_counts_steps(shape, width, softness):
+    art = blobs(np.random.default_rng(0))
+    art[..., 3] = 255 * (art[..., 3] > 127)
+    result = outline(art, styled(width=width, softness=softness, shape=shape))
+    metric = "chessboard" if shape == "square" else "taxicab"
+    steps = ndimage.distance_transform_cdt(padded(art, result)[..., 3] == 0, metric)
+    depth = width + softness
+    expected = 255 * ((depth + 1 - steps) / (1 + softness)).clip(0, 1) * (steps <= depth)
+    assert abs(result[..., 3] - expected).max() <= 0.501
+
+
+@pytest.mark.parametrize("shape", ["square", "diamond", "horizontal", "vertical"])
+@pytest.mark.parametrize(("more", "softness"), [(100, 0), (230, 0), (90, 20)])
+def test_a_wide_straight_brush_is_a_thin_one_dilated(shape, more, softness):
+    frames = np.stack([blobs(np.random.default_rng(seed)) for seed in range(2)])
+    thin, wide = (
+        styled("smooth", width=width, softness=softness, shape=shape, padding=more + 25)
+        for width in (4.3, 4.3 + more)
+    )
+    step = {
+        "square": np.ones((3, 3)),
+        "diamond": ndimage.generate_binary_structure(2, 1),
+        "horizontal": np.ones((1, 3)),
+        "vertical": np.ones((3, 1)),
+    }[shape]
+    results = outline_stack(frames, wide).pixels
+    for art, result in zip(frames, results, strict=True):
+        expected = outline_stack(art[None], thin, outline_only=True).pixels[0, ..., 3]
+        is_clear = padded(art, result)[..., 3] == 0
+        for _ in range(more):
+            expected = ndimage.maximum_filter(expected, footprint=step)
+        assert abs(result[..., 3].astype(int) - expected)[is_clear].max() <= 1
+
+
+@pytest.mark.parametrize("width", [100, 130, 131, 301, 511])
+def test_a_wide_square_brush_is_exact_on_crisp_art(width):
+    whole, half = (
+        outline(BLOCK, styled("smooth", width=width + more, shape="square")) for more in (0, 0.5)
+    )
+    assert (whole[..., 3] == 255).all()
+    assert (half[0, 1:-1, 3] == 128).all()
+
+
 @pytest.mark.parametrize("softness", [5, 6, 16, 24, 47, 63, 200])
 @pytest.mark.parametrize("width", [0, 9, 12, 40, 65])
 def test_a_fade_ends_within_its_padding(width, softness):
@@ -379,6 +424,9 @@ def test_a_stroke_wider_than_its_kept_canvas_is_the_grown_one_cut_off(seed):
         {"width": 3, "blur": 90, "rounding": 20},
         {"width": 1, "offset": (400, 0)},
         {"width": 100, "sides": "n ne e se"},
+        {"width": 100, "shape": "square"},
+        {"width": 0, "softness": 150, "shape": "diamond", "offset": (9, -4)},
+        {"width": 100, "shape": "horizontal", "color_end": "red"},
         {"width": 9, "softness": 40, "sides": "w sw", "shape": "square", "offset": (3, 5)},
         {"width": 30, "sides": "nw n", "color_end": "red"},
     ],

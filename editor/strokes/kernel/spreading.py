@@ -1,6 +1,7 @@
 """Distances for every pixel of a tile at once, by spreading the rays to their neighbours."""
 
 import math
+from itertools import chain
 
 import numpy as np
 
@@ -28,17 +29,11 @@ class ChamferDistances(Distances):
         colors: bool = False,
     ) -> None:
         super().__init__(silhouette, inside, smooth, far, colors)
-        stride = silhouette.stride
-        steps = {
-            "horizontal": (1,),
-            "vertical": (stride,),
-            "diamond": (1, stride),
-            "square": (1, stride, stride - 1, stride + 1),
-        }[shape]
+        kinds = straight_steps(shape, silhouette.stride)
         self._image = np.zeros(self._length, self._dtype)
-        for start in range(0, len(steps), 2):
-            self._cast(steps[start : start + 2], [-1, 0] if smooth else [0])
-        for step in steps:
+        for steps in kinds:
+            self._cast(steps, [-1, 0] if smooth else [0])
+        for step in chain(*kinds):
             for power in range(int(self._far).bit_length()):
                 relax(self._image, step << power, self._cost(1 << power))
 
@@ -58,6 +53,12 @@ class EuclideanDistances(Distances):
 
     def _route(self, places: Places, steps: Places) -> None:
         places += self._length
+
+
+def straight_steps(shape: str, stride: int) -> list[tuple[int, ...]]:
+    """Those of a straight-sided brush: along the axes, and then any diagonals."""
+    axes = {"horizontal": (1,), "vertical": (stride,)}.get(shape, (1, stride))
+    return [axes, (stride - 1, stride + 1)] if shape == "square" else [axes]
 
 
 def distances_everywhere(

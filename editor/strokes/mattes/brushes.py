@@ -13,10 +13,12 @@ from editor.strokes.kernel.distance import Distances
 from editor.strokes.kernel.searching import SearchedDistances
 from editor.strokes.kernel.silhouette import Floats
 from editor.strokes.kernel.spreading import distances_everywhere
+from editor.strokes.mattes.chamfer import chamfered
 from editor.strokes.mattes.fades import fade
 from editor.strokes.mattes.figure import Figure, Plane
+from editor.strokes.mattes.passes import Step
 from editor.strokes.mattes.quadtree import ramp
-from editor.strokes.mattes.sides import STEPS, Step, Sweep, most_opaque, upstream
+from editor.strokes.mattes.sides import STEPS, Sweep, most_opaque, upstream
 from editor.strokes.rings import POINTS_AT, is_band, is_gentle, is_wide
 from editor.strokes.scheduler import for_each_tile, holding
 from editor.strokes.style import SIDES
@@ -40,7 +42,7 @@ def grown(
         return ~figure.alphas if figure.inside else figure.alphas.copy()
     if figure.smooth:
         return falloff(figure, width - 0.5, depth + 0.5, brush, sides)
-    if sides == SIDES and not softness and not (brush == "round" and is_wide(width, 0)):
+    if sides == SIDES and not softness and not is_wide(width, 0):
         return figure.plane_of(dilate(figure.bits, figure.alphas.shape[2], brush, width))
     return falloff(figure, width, depth + 1, brush, sides, limit=depth)
 
@@ -91,6 +93,8 @@ def falloff(
             plane.put(places, levels(measure(places)))
         return plane
 
+    if sides == SIDES and is_wide(far, 0):
+        return chamfered(figure, brush, far, levels)
     if sides == SIDES:
         return _by_tiles(all_round, figure.alphas, math.ceil(far) + 3, _ALL_ROUND_SCRATCH)
     # Inwards too, `n` is the art's upper edge.

@@ -7,20 +7,18 @@ ones. Those make a polygon, which a round brush measures again only where that w
 import math
 from collections.abc import Callable, Iterator
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from editor.strokes.boxes import Box
-from editor.strokes.kernel.bits import Places, doublings, pack, places_of
+from editor.strokes.kernel.bits import Places, pack, places_of
 from editor.strokes.kernel.distance import BATCH
 from editor.strokes.kernel.silhouette import Floats
 from editor.strokes.mattes.figure import Plane
+from editor.strokes.mattes.passes import Step, along, looked_up
 from editor.strokes.style import SIDES
 
-Step = tuple[int, int]
-"""Along y and x."""
 Field = NDArray[np.uint16]
 """One more than each distance, in fixed point."""
 
@@ -57,17 +55,17 @@ def most_opaque(edge: Plane, steps: set[Step], brush: str, beyond: float) -> Pla
 
     least, slant = ~edge, math.ceil(beyond / _DIAGONAL_COST.get(brush, 1)) - 1
     for step in steps:
-        line = _along(~edge, step, 0, slant if all(step) else straight_after(0))
+        line = along(~edge, step, 0, slant if all(step) else straight_after(0))
         np.minimum(least, line, out=least)
         for diagonal in _beside(step, steps):
             # Stairs cover the wedge: the fewer diagonal steps, the more straight ones.
             line, wedge, taken = ~edge, ~edge, 0
             stairs = range(0, slant + 1, slant // _STAIRS + 1)
             for fewest in reversed(stairs):
-                _along(line, step, 0, straight_after(fewest) - taken)
+                along(line, step, 0, straight_after(fewest) - taken)
                 taken = straight_after(fewest)
                 np.minimum(wedge, line, out=wedge)
-                _along(wedge, diagonal, 0, stairs.step - (not fewest))
+                along(wedge, diagonal, 0, stairs.step - (not fewest))
             np.minimum(least, wedge, out=least)
     return np.invert(least, out=least)
 
@@ -95,10 +93,10 @@ class Sweep:
             starts = 1 + (0.5 - np.arange(256) / 255) * self._smooth / length
             table = np.rint(starts * self._unit).astype(np.uint16)
             table[0] = self._top
-            line = _along(
-                _looked_up(table, edge), step, self._unit, math.ceil(self._far / length) + 1
+            line = along(
+                looked_up(table, edge), step, self._unit, math.ceil(self._far / length) + 1
             )
-            np.maximum(plane, _looked_up(self._levels(self._distances * length), line), out=plane)
+            np.maximum(plane, looked_up(self._levels(self._distances * length), line), out=plane)
             for diagonal in _beside(step, steps):
                 self._add_wedge(plane, line, step, diagonal)
         return plane
@@ -110,13 +108,13 @@ class Sweep:
                 (ahead - aside) * a + aside * b for a, b in zip(straight, diagonal, strict=True)
             )
             length = math.hypot(ahead, aside) if is_round else _DIAGONAL_COST[self._brush]
-            _along(wedge, (y, x), length * self._unit, int((self._far + 1) / length))
-        np.maximum(plane, _looked_up(self._levels(self._distances), wedge), out=plane)
+            along(wedge, (y, x), length * self._unit, int((self._far + 1) / length))
+        np.maximum(plane, looked_up(self._levels(self._distances), wedge), out=plane)
         if not is_round:
             return
         least = (self._distances - _MOST_STRIDES / self._unit) * self._least_share
         at_best = np.maximum(self._levels(least), _TOLERANCE) - _TOLERANCE
-        for places in places_of(pack(_looked_up(at_best, wedge) > plane)):
+        for places in places_of(pack(looked_up(at_best, wedge) > plane)):
             levels = self._levels(self._exactly(line, places, diagonal))
             plane.put(places, np.maximum(plane.take(places), levels))
 
@@ -168,37 +166,3 @@ def _ways(angle: float) -> list[Step]:
 
 def _angle(one: Step, other: Step) -> float:
     return math.atan2(other[1], other[0]) - math.atan2(one[1], one[0])
-
-
-def _along(line: NDArray[Any], step: Step, cost: float, most: int) -> NDArray[Any]:
-    """In place: up to `most` steps, in strides that double. numpy is quickest on one flat run."""
-    _, height, width = line.shape
-    moved, nothing = np.empty_like(line), np.iinfo(line.dtype).max
-    for count in doublings(most):
-        down, across = step[0] * count, step[1] * count
-        if abs(down) < height and abs(across) < width:
-            np.add(line, math.ceil(count * cost), out=moved)
-            moved[:, _leaving(down)] = moved[..., _leaving(across)] = nothing
-            landing, source = _moved(down * width + across)
-            np.minimum(line.ravel()[landing], moved.ravel()[source], out=line.ravel()[landing])
-    return line
-
-
-def _leaving(by: int) -> slice:
-    """Along one axis: the pixels that would land in another row, or frame."""
-    return slice(-by, None) if by > 0 else slice(-by)
-
-
-def _moved(by: int) -> tuple[slice, slice]:
-    """Where pixels land, and which of them do."""
-    ends = slice(abs(by), None), slice(-abs(by) or None)
-    return ends if by >= 0 else ends[::-1]
-
-
-def _looked_up(table: NDArray[Any], keys: NDArray[Any]) -> NDArray[Any]:
-    """In batches, since numpy first widens the keys to 8 bytes."""
-    found = np.empty(keys.shape, table.dtype)
-    for start in range(0, keys.size, BATCH // 8):
-        some = slice(start, start + BATCH // 8)
-        table.take(keys.ravel()[some], out=found.ravel()[some], mode="wrap")
-    return found
