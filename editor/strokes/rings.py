@@ -21,6 +21,8 @@ LONG_FADE = 17
 """Pixels, from which a fade is gentle even right beside the contour."""
 FADE_CONTEXT = 32
 """Pixels past its end from which a gentle fade may take a step."""
+STAIRS = 12
+"""That stand in for the curve of a one-sided brush. Each may reach past it by its own length."""
 
 POINTS_AT = {"horizontal": ("e", "w"), "vertical": ("n", "s")}
 """The only sides that these brushes reach."""
@@ -211,7 +213,7 @@ class Ring:
         """With a matte: how far off the art can affect it."""
         stroke = self.stroke
         own: float = self.extent - max((ring.edge for ring in self.above), default=0)
-        own += 2 * stroke.rounding + stroke.blur + self.depth / 4 * (stroke.sides != SIDES)
+        own += 2 * stroke.rounding + stroke.blur + self.depth / STAIRS * (stroke.sides != SIDES)
         own += CORNER_CONTEXT * (stroke.shape == "miter")
         own += FADE_CONTEXT * (self.varies or stroke.softness > 0)
         own += max((ring.context for ring in self.above), default=0)

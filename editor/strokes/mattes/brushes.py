@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -19,14 +18,13 @@ from editor.strokes.mattes.figure import Figure, Plane
 from editor.strokes.mattes.passes import Step
 from editor.strokes.mattes.quadtree import ramp
 from editor.strokes.mattes.sides import STEPS, Sweep, most_opaque, upstream
-from editor.strokes.rings import POINTS_AT, is_band, is_gentle, is_wide
+from editor.strokes.rings import POINTS_AT, STAIRS, is_band, is_gentle, is_wide
 from editor.strokes.scheduler import for_each_tile, holding
 from editor.strokes.style import SIDES
 
 # Bytes a pixel, for a tile's distances.
 _ALL_ROUND_SCRATCH = 11
 _ONE_SIDED_SCRATCH = 12
-_OPACITY_SCRATCH = 7
 
 
 def grown(
@@ -101,14 +99,16 @@ def falloff(
     flip = -1 if figure.inside else 1
     reached = (STEPS[side] for side in sides if side in POINTS_AT.get(brush, SIDES))
     steps = {(flip * y, flip * x) for y, x in reached}
-    edge, reach = grown(figure, 0), math.ceil(far)
-    sweep = partial(Sweep(brush, figure.smooth, near, far, levels).over, steps=steps)
-    plane = _by_tiles(sweep, edge, reach + 2, _ONE_SIDED_SCRATCH, steps)
-    if figure.smooth:  # Never drawing it out more opaque than it is anti-aliases the flanks.
-        opacity = partial(most_opaque, steps=steps, brush=brush, beyond=far + 0.5)
-        most = _by_tiles(opacity, edge, reach + reach // 4 + 2, _OPACITY_SCRATCH, steps)
-        np.minimum(plane, most, out=plane)
-    return plane
+    sweep = Sweep(brush, figure.smooth, near, far, levels)
+
+    def one_sided(edge: Plane) -> Plane:
+        plane = sweep.over(edge, steps)
+        if figure.smooth:  # Never drawing it out more opaque than it is anti-aliases the flanks.
+            np.minimum(plane, most_opaque(edge, steps, brush, far + 0.5), out=plane)
+        return plane
+
+    reach = math.ceil(far + far / STAIRS) + 2
+    return _by_tiles(one_sided, grown(figure, 0), reach, _ONE_SIDED_SCRATCH, steps)
 
 
 def _by_tiles(

@@ -17,6 +17,7 @@ from editor.strokes.kernel.distance import BATCH
 from editor.strokes.kernel.silhouette import Floats
 from editor.strokes.mattes.figure import Plane
 from editor.strokes.mattes.passes import Step, along, looked_up
+from editor.strokes.rings import STAIRS
 from editor.strokes.style import SIDES
 
 Field = NDArray[np.uint16]
@@ -30,7 +31,6 @@ _TOP = 30_000
 """Stands for out of reach, and leaves room to add any stride."""
 _TOLERANCE = 2
 """Levels by which a polygon may fall short of the circle."""
-_STAIRS = 12
 _MOST_STRIDES = 12
 """In one way across a wedge. Each is rounded up."""
 
@@ -60,7 +60,7 @@ def most_opaque(edge: Plane, steps: set[Step], brush: str, beyond: float) -> Pla
         for diagonal in _beside(step, steps):
             # Stairs cover the wedge: the fewer diagonal steps, the more straight ones.
             line, wedge, taken = ~edge, ~edge, 0
-            stairs = range(0, slant + 1, slant // _STAIRS + 1)
+            stairs = range(0, slant + 1, slant // STAIRS + 1)
             for fewest in reversed(stairs):
                 along(line, step, 0, straight_after(fewest) - taken)
                 taken = straight_after(fewest)
