@@ -125,8 +125,9 @@ class Composition:
             # On whole reduced pixels of the art, which then holds still as the padding changes.
             low -= (low - padding) % shrink
             rect = (*low.tolist(), *(high - low).tolist())
-            for own, chosen in (style, seen & stroked), (style.without_strokes(), seen > stroked):
-                if chosen.any():
+            for is_stroked in True, False:
+                if (chosen := seen & (stroked == is_stroked)).any():
+                    own = style if is_stroked else style.without_strokes()
                     drawn = images.render(
                         own, rect, shrink, alone, slice(None) if chosen.all() else chosen
                     )

@@ -165,7 +165,7 @@ class Rasterizer:
     def _replaced(self, art: Silhouette, box: Box, wanted: Bits) -> dict[Stroke, Bits]:
         """The pixels that each shader stroke takes."""
         return {
-            stroke: wanted & art.side(False) & tapped(self._art, box, self._style, stroke.width)
+            stroke: tapped(self._art, box, self._style, stroke.width, wanted & art.side(False))
             for stroke in self._order.shaded
         }
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from editor.core.pixels import Words
 from editor.strokes.boxes import CLAMPED, Box, Edges, cut_into, edges_of
-from editor.strokes.kernel.bits import Bits, Mask, pack, places_of
+from editor.strokes.kernel.bits import Bits, Mask, pack, places_of, unpack
 from editor.strokes.kernel.silhouette import copy_alpha, least_solid_alpha
 from editor.strokes.style import Stroke, Style
 
@@ -24,15 +24,15 @@ def width_in_percent(pixels: float, size: tuple[int, int]) -> float:
     return 100 * pixels / max(size)
 
 
-def tapped(art: Words, box: Box, style: Style, width: float) -> Bits:
-    """The box's pixels for which any of the eight outer taps samples a solid alpha."""
+def tapped(art: Words, box: Box, style: Style, width: float, among: Bits) -> Bits:
+    """Those `among` the box's pixels at which one of the eight outer taps is solid."""
     edges = CLAMPED if style.canvas == "keep" else edges_of(style.canvas)
     reach_y, reach_x = (side * width / 100 for side in art.shape[1:])
-    hit = np.zeros(box.shape, np.bool_)
+    hit = unpack(~among).reshape(box.shape)  # No tap interpolates where one has hit.
     for j, i in product((-1, 0, 1), repeat=2):
         if i or j:
             _tap(hit, art, box, edges, (j * reach_y, i * reach_x), style.precision)
-    return pack(hit)
+    return pack(hit) & among
 
 
 def _tap(

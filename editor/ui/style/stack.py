@@ -130,7 +130,7 @@ class StrokeList(QWidget):
         super().__init__()
         self._stack = stack
         self._dragging = False
-        self._rows: list[tuple[Stroke, bool]] = []
+        self._rows: list[tuple[object, ...]] = []
         self.setAccessibleName("Strokes")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setToolTip(
@@ -197,7 +197,10 @@ class StrokeList(QWidget):
         current = self._stack.current
         self.setAccessibleDescription(summary(current) if current else "")
         # Only rows that changed are painted again, since a drag has no time to spare.
-        rows = [(each, index == self._stack.index) for index, each in enumerate(strokes)]
+        rows: list[tuple[object, ...]] = [
+            (summary(each), each.color, each.visible, index == self._stack.index)
+            for index, each in enumerate(strokes)
+        ]
         for index, (row, old) in enumerate(zip_longest(rows, self._rows)):
             if row != old:
                 self.update(0, index * ROW, self.width(), ROW)
