@@ -59,6 +59,12 @@ def test_a_soft_stroke_is_within_three_levels_of_the_formula(seed, width, softne
     assert formula_error(blobs(np.random.default_rng(seed)), width, softness) <= 3
 
 
+@pytest.mark.parametrize("softness", [5.3, 7.7, 13, 14, 15])
+@pytest.mark.parametrize("width", [1.5, 7.5, 9.6, 10.5, 11, 11.5])
+def test_so_is_a_short_one_from_its_start_to_its_end(width, softness):
+    assert formula_error(blobs(np.random.default_rng(0)), width, softness) <= 3
+
+
 @pytest.mark.parametrize("plan", fades._PLANS)
 @pytest.mark.parametrize("seed", range(3))
 def test_so_is_the_steepest_and_nearest_that_each_plan_takes(plan, seed):
@@ -71,6 +77,21 @@ def test_so_is_the_steepest_and_nearest_that_each_plan_takes(plan, seed):
 @pytest.mark.parametrize(("width", "softness"), [(0, 96), (12, 6), (24, 8), (64, 5)])
 def test_so_is_one_on_real_art(width, softness):
     assert formula_error(load(ART / "hd/noto-emoji/512/emoji_u1f577.png"), width, softness) <= 3
+
+
+@pytest.mark.parametrize("specks", [0, 0.002, 0.1])
+@pytest.mark.parametrize(
+    ("width", "softness"), [(0, 25), (2, 30), (11, 14), (20, 21), (1, 47), (25, 30), (40, 200)]
+)
+def test_so_is_a_soft_pixel_stroke_which_ends_exactly(specks, width, softness):
+    rng = np.random.default_rng(0)
+    art = white(255 * ((blobs(rng)[..., 3] > 127) | (rng.random((70, 90)) < specks)))
+    result = outline(art, styled(width=width, softness=softness))
+    distance = ndimage.distance_transform_edt(padded(art, result)[..., 3] == 0)
+    depth = width + softness
+    expected = 255 * ((depth + 1 - distance) / (1 + softness)).clip(0, 1) * (distance <= depth)
+    assert abs(result[..., 3] - expected).max() <= 3
+    assert not result[distance > depth].any()
 
 
 @pytest.mark.parametrize("width", [97, 200.5])

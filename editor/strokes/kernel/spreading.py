@@ -49,7 +49,9 @@ class EuclideanDistances(Distances):
         self._cast((1, silhouette.stride), [*range(-SEAM * smooth, math.ceil(self._far))])
         planes = self._image.reshape(2, -1)[:, self._margin : -self._margin]
         down, across = planes.reshape(2, -1, silhouette.stride)
-        _spread_everywhere(down, across, sideways(self._far), self._cost(1))
+        # Near a smooth tip, the nearest crossing may lie well off its own axis.
+        side = math.ceil(self._far) - 1 if smooth else sideways(self._far)
+        _spread_everywhere(down, across, side, self._cost(1))
 
     def _route(self, places: Places, steps: Places) -> None:
         places += self._length

@@ -42,6 +42,11 @@ def grown(
         return falloff(figure, width - 0.5, depth + 0.5, brush, sides)
     if sides == SIDES and not softness and not is_wide(width, 0):
         return figure.plane_of(dilate(figure.bits, figure.alphas.shape[2], brush, width))
+    is_mostly_fade = softness > width and is_wide(depth, math.inf) and is_gentle(width, depth + 1)
+    if is_mostly_fade and brush == "round" and sides == SIDES:
+        plane = fade(figure, width, depth + 1)
+        plane &= grown(figure, depth)  # It ends on exactly the same pixels as a hard one.
+        return plane
     return falloff(figure, width, depth + 1, brush, sides, limit=depth)
 
 

@@ -83,7 +83,7 @@ class _Sites(NamedTuple):
 
 
 def fade(figure: Figure, near: float, far: float) -> Plane:
-    """255 up to `near` from a smooth figure, falling evenly to 0 at `far`."""
+    """255 up to `near` from the figure, falling evenly to 0 at `far`."""
     gain = 255 / (far - near)
     plan = next(p for p in _PLANS if far - near >= p.least_length and near >= p.least_near)
     reach = min(far, max(figure.alphas.shape[1:]) + FADE_CONTEXT)  # No site is further off.
@@ -166,8 +166,10 @@ def _contour_bounds(figure: Figure) -> Box | None:
 def _sites(figure: Figure, axis: int, box: Box) -> Iterator[_Sites]:
     """Those along `axis`, on a canvas that holds `box`."""
     _, height, width = figure.alphas.shape
-    for places, *_, fractions, _ in figure.silhouette.crossings((1 if axis else width,), True):
-        assert fractions is not None
+    steps = (1 if axis else width,)
+    for places, _, _, leaving, fractions, _ in figure.silhouette.crossings(steps, figure.smooth):
+        if fractions is None:
+            fractions = (leaving == figure.inside).astype(np.float32)  # The figure's own pixel.
         columns = places.astype(np.int32)
         rows = columns // width
         columns -= rows * width + box.columns.start
@@ -284,6 +286,13 @@ def _asides(ahead: int, slope: float) -> Iterator[int]:
         yield (k := k + 1 if k < ahead else math.ceil(1.4 * k))
 
 
+def _longest_way(plan: _Plan) -> float:
+    """From a line that was measured to a pixel between, in one step at each halving."""
+    return sum(
+        math.hypot(ahead, max(_asides(ahead, plan.slope))) for ahead in doublings(plan.spacing - 1)
+    )
+
+
 def _step(ahead: int, aside: int, plan: _Plan) -> float:
     """A little less than its length, since the true way is seldom just along it."""
     shortfall = _FINE_SHORTFALL if plan.is_fine else _SHORTFALL / max(ahead, aside * aside / ahead)
@@ -357,7 +366,7 @@ def _chords(near: float, far: float, reach: float, plan: _Plan) -> list[Jump]:
     """
     stepping, sideways = (0.035, 0.99) if plan.is_fine else (1.5 * _SHORTFALL, 0.93)
     error = _TOLERANCE * (far - near) - stepping
-    near -= plan.spacing * (1 + plan.is_fine)
+    near -= _longest_way(plan)
 
     def lowest(k: float) -> float:
         distance = max(near, k)
