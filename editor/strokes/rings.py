@@ -197,7 +197,8 @@ class Ring:
         """The kernel's rows run on into each other, unlike those of wide or one-sided strokes."""
         if self.stroke.sides != SIDES and not self.stroke.is_graded:
             return True
-        return is_wide(self.depth, 0)
+        is_dilated = self.brush != "round" and not (self.smooth or self.stroke.softness)
+        return is_wide(self.depth, 0) and not is_dilated  # As `mattes.brushes` chooses.
 
     @cached_property
     def least_room(self) -> int:

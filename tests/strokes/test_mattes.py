@@ -168,6 +168,16 @@ def test_a_wide_straight_brush_is_a_thin_one_dilated(shape, more, softness):
         assert abs(result[..., 3].astype(int) - expected)[is_clear].max() <= 1
 
 
+@pytest.mark.parametrize("shape", ["square", "vertical"])
+def test_a_wide_straight_brush_takes_no_more_room_than_a_round_one_on_sparse_art(shape):
+    art = white(np.pad(np.full((40, 40), 255), 1500))
+    straight, round_ = (
+        peak_bytes(art, styled("smooth", width=100, shape=each, canvas="keep"))
+        for each in (shape, "round")
+    )
+    assert straight < 1.1 * round_
+
+
 @pytest.mark.parametrize("width", [100, 130, 131, 301, 511])
 def test_a_wide_square_brush_is_exact_on_crisp_art(width):
     whole, half = (

@@ -8,8 +8,10 @@ storage     Keeps the results, compressed if they are many
 figure      What a matte is grown from
 quadtree    Wide round brushes with a hard edge, which alone is measured
 fades       Those with a gently soft one, at a cost that follows the area
+chamfer     Wide brushes with straight sides
 sides       Brushes that reach only some ways
-brushes     Picks among those three, and the kernel
+passes      What those two do to a whole plane
+brushes     Picks among the four kinds, and the kernel
 tracing     The contour's crossings, in their order around it
 corners     Where it turns sharply
 miters      The wedges that `miter` adds there

@@ -40,7 +40,7 @@ def grown(
         return ~figure.alphas if figure.inside else figure.alphas.copy()
     if figure.smooth:
         return falloff(figure, width - 0.5, depth + 0.5, brush, sides)
-    if sides == SIDES and not softness and not is_wide(width, 0):
+    if sides == SIDES and not softness and not (brush == "round" and is_wide(width, 0)):
         return figure.plane_of(dilate(figure.bits, figure.alphas.shape[2], brush, width))
     is_mostly_fade = softness > width and is_wide(depth, math.inf) and is_gentle(width, depth + 1)
     if is_mostly_fade and brush == "round" and sides == SIDES:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from editor.strokes.kernel.bits import unpack
+from editor.strokes.boxes import Box, whole
 from editor.strokes.kernel.silhouette import Floats
 from editor.strokes.kernel.spreading import straight_steps
 from editor.strokes.mattes.figure import Figure, Plane
@@ -25,21 +25,24 @@ _STRIP_PIXELS = 250_000
 
 def chamfered(figure: Figure, brush: str, far: float, levels: Callable[[Floats], Plane]) -> Plane:
     """What `levels` makes of each pixel's distance, which is negative behind a smooth contour."""
+    if (bounds := figure.contour_bounds()) is None:
+        return figure.plane_of(figure.bits)
+    reach, extent = math.ceil(far), whole(figure.alphas)
+    box = bounds.grown(reach + 1, reach + 1) & extent
     unit = int(_TOP / (far + 1)) // 2 * 2  # So that a crisp edge, at half a pixel, is exact.
-    field, plane = _seeded(figure, brush, unit), figure.plane_of(figure.bits)
+    field, plane = _seeded(figure, brush, box, unit), figure.plane_of(figure.bits)
     distances = np.arange(_TOP + 1, dtype=np.float32) / unit
     ahead, behind = levels(distances), levels(-distances)
-    width = field.shape[2]
-    count = max(1, _STRIP_PIXELS // width)
-    strips = [np.s_[:, top : top + count] for top in range(0, field.size // width, count)]
+    count = max(1, _STRIP_PIXELS // field[:, 0].size)
+    strips = [np.s_[:, top : top + count] for top in range(0, len(box.rows), count)]
 
     def count_along(strip: tuple[slice, slice]) -> None:
-        for way in -1, 1:
-            along(field.reshape(1, -1, width)[strip], (0, way), unit, math.ceil(far))
+        own = np.ascontiguousarray(field[strip])
+        field[strip] = along(along(own, (0, 1), unit, reach), (0, -1), unit, reach)
 
     def grade(strip: tuple[slice, slice]) -> None:
-        own, amounts = (each.reshape(1, -1, width)[strip] for each in (field, plane))
-        if behind[0] == 255:
+        own, amounts = field[strip], plane[box.within(extent)][strip]
+        if behind[0] == 255:  # The fade starts outside the figure.
             amounts |= looked_up(ahead, own)
         else:
             amounts[:] = np.where(amounts, looked_up(behind, own), looked_up(ahead, own))
@@ -53,18 +56,20 @@ def chamfered(figure: Figure, brush: str, far: float, levels: Callable[[Floats],
     return plane
 
 
-def _seeded(figure: Figure, brush: str, unit: int) -> Field:
-    """The distances of a smooth contour's neighbours, or else 0 on the figure."""
-    shape = figure.alphas.shape
-    if not figure.smooth:
-        return (unpack(~figure.bits) * np.uint16(_TOP)).reshape(shape)
-    field = np.full(shape, _TOP, np.uint16)
-    for steps in straight_steps(brush, shape[2]):
-        for places, ahead, _, _, fractions, _ in figure.silhouette.crossings(steps, True):
-            assert fractions is not None
+def _seeded(figure: Figure, brush: str, box: Box, unit: int) -> Field:
+    """The distances of the pixels in `box` that lie beside the edge."""
+    field, (_, height, width) = np.full(box.shape, _TOP, np.uint16), figure.alphas.shape
+    _, tall, wide = box.shape
+    for steps in straight_steps(brush, width):
+        for firsts, ahead, fractions in figure.edge(steps):
             gaps = np.rint(fractions * unit).astype(np.uint16)
-            np.minimum.at(field.ravel(), places, gaps)
-            np.minimum.at(field.ravel(), places + ahead, unit - gaps)
+            for places, lengths in (firsts, gaps), (firsts + ahead, unit - gaps):
+                rows, x = np.divmod(places.astype(np.uint32), width)
+                frames, y = np.divmod(rows, height)
+                y, x = y - box.rows.start, x - box.columns.start
+                # Where a draft cuts through the art, a crossing may run on into the next row.
+                kept = (y < tall) & (x < wide)
+                np.minimum.at(field.ravel(), ((frames * tall + y) * wide + x)[kept], lengths[kept])
     return field
 
 

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from editor.strokes.boxes import Box, whole
-from editor.strokes.kernel.bits import Places, doublings, unpack
+from editor.strokes.kernel.bits import Places, doublings
 from editor.strokes.kernel.silhouette import Floats
 from editor.strokes.mattes.figure import Figure, Plane
 from editor.strokes.rings import FADE_CONTEXT, LONG_FADE
@@ -90,7 +90,7 @@ def fade(figure: Figure, near: float, far: float) -> Plane:
     spacing, chords = plan.spacing, _chords(near, far, reach, plan)
     shift = int(math.log2(24_000 / ((far + FADE_CONTEXT) * gain)))
     unit = gain * (1 << shift)
-    bounds = _contour_bounds(figure)
+    bounds = figure.contour_bounds()
     if bounds is None:
         return figure.plane_of(figure.bits)
     margin = math.ceil(min(far, reach + FADE_CONTEXT)) + 1
@@ -151,25 +151,10 @@ def _tiles(box: Box) -> list[Box]:
     ]
 
 
-def _contour_bounds(figure: Figure) -> Box | None:
-    """The least box around the crossings of all frames, if there are any."""
-    count, height, width = figure.alphas.shape
-    down, across = (figure.silhouette.changes((step,)) for step in (width, 1))
-    crossed = np.bitwise_or.reduce((down | across).reshape(count, height, -1))
-    rows = crossed.max(axis=1).nonzero()[0]
-    if not len(rows):
-        return None
-    columns = unpack(np.bitwise_or.reduce(crossed)).nonzero()[0]
-    return Box(range(count), *(range(each[0], each[-1] + 1) for each in (rows, columns)))
-
-
 def _sites(figure: Figure, axis: int, box: Box) -> Iterator[_Sites]:
     """Those along `axis`, on a canvas that holds `box`."""
     _, height, width = figure.alphas.shape
-    steps = (1 if axis else width,)
-    for places, _, _, leaving, fractions, _ in figure.silhouette.crossings(steps, figure.smooth):
-        if fractions is None:
-            fractions = (leaving == figure.inside).astype(np.float32)  # The figure's own pixel.
+    for places, _, fractions in figure.edge((1 if axis else width,)):
         columns = places.astype(np.int32)
         rows = columns // width
         columns -= rows * width + box.columns.start

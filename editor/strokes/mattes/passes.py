@@ -30,10 +30,10 @@ def along(line: NDArray[Any], step: Step, cost: float, most: int) -> NDArray[Any
 
 def looked_up(table: NDArray[Any], keys: NDArray[Any]) -> NDArray[Any]:
     """In batches, since numpy first widens the keys to 8 bytes."""
-    found = np.empty(keys.shape, table.dtype)
+    found, flat = np.empty(keys.shape, table.dtype), keys.ravel()
     for start in range(0, keys.size, _BATCH):
         some = slice(start, start + _BATCH)
-        table.take(keys.ravel()[some], out=found.ravel()[some], mode="wrap")
+        table.take(flat[some], out=found.ravel()[some], mode="wrap")
     return found
 
 

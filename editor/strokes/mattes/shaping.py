@@ -138,7 +138,7 @@ class Mattes:
             partial(self._art_in, ring=ring),
             self._box.moved(*(-each for each in ring.offset)),
             [side * (edge == "wrap") for side, edge in sides],
-            max(each.overhang for each in paint_order(self._style).matted),
+            max(each.overhang for each in paint_order(self._style).matted),  # They share these.
         )
 
     def _figure(self, ring: Ring) -> Figure:
@@ -222,7 +222,7 @@ class Mattes:
 
 
 def _stroked(figure: Figure, ring: Ring, corners: Corners | None) -> Plane:
-    """A rounded one is still too wide by that radius. It and a mitred one are not yet soft."""
+    """Before rounding shrinks it back, and before a rounded or mitred stroke is softened."""
     stroke, radius = ring.stroke, ring.stroke.rounding
     is_miter = stroke.shape == "miter"
     if not radius and not is_miter:
